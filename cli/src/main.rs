@@ -1,0 +1,3 @@
+//! The `cartwheel` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Checks Cartwheel's decoders against outside files and tools.

@@ -1,0 +1,1 @@
+//! Authors Cartwheel's demo cartridge.

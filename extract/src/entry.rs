@@ -1,0 +1,45 @@
+//! A node of the tree of files.
+
+use cartwheel_core::{Error, Warnings};
+use cartwheel_library::Format;
+
+use crate::Blob;
+
+/// A file or folder of the input, identified and opened.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its name in its container. That is untrusted text, but holds no `/` and differs from its
+    /// siblings'. Only an input whose members stand at the root has an empty one.
+    pub name: String,
+    /// What `content` is. Compressed data of no known format has its compression here.
+    pub format: Format,
+    /// The compression that was taken off, outermost first.
+    pub compression: Vec<Format>,
+    /// Its bytes as its container holds them.
+    pub stored: Blob,
+    /// Its bytes, unpacked.
+    pub content: Blob,
+    /// A container's members, or the files found by scanning an unknown one.
+    pub children: Vec<Entry>,
+    /// What was odd about opening it.
+    pub warnings: Warnings,
+    /// Why it could not be read whole. A container may still have the members that survived.
+    pub error: Option<Error>,
+}
+
+impl Entry {
+    /// An uncompressed file with no members.
+    pub fn new(name: impl Into<String>, format: Format, content: Blob) -> Self {
+        Self {
+            name: name.into(),
+            format,
+            compression: Vec::new(),
+            stored: content.clone(),
+            content,
+            children: Vec::new(),
+            warnings: Warnings::new(),
+            error: None,
+        }
+    }
+}

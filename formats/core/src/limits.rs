@@ -1,0 +1,28 @@
+//! Bounds on the work that one file may ask for. Each lies above any real dump.
+
+use std::fmt::Display;
+
+use crate::{Error, Result};
+
+/// Bytes of one file that are held in memory at once.
+pub const FILE_BYTES: usize = 256 << 20;
+
+/// Containers and layers of compression around a file.
+pub const NESTING: usize = 32;
+
+/// Pixels in one picture, or in all the frames of one animation.
+pub const PIXELS: usize = 1 << 26;
+
+/// Samples in one sound, over all its channels.
+pub const SAMPLES: usize = 1 << 27;
+
+/// Warnings kept for one file.
+pub const WARNINGS: usize = 200;
+
+/// Refuses a `count` of `what` that is above `limit`.
+pub fn check(count: usize, limit: usize, what: impl Display) -> Result<()> {
+    if count > limit {
+        return Err(Error::over_limit(format!("{count} {what}, where the limit is {limit}")));
+    }
+    Ok(())
+}

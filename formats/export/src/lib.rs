@@ -1,0 +1,3 @@
+//! Writers for the open formats in a Cartwheel library. Each returns the bytes of a file.
+
+pub mod png;

@@ -1,0 +1,33 @@
+//! The kinds of JSON document, and their schemas.
+
+use schemars::{JsonSchema, Schema};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::json::schema_of;
+
+/// A type that stands alone as a JSON file, under the fields `kind` and `format_version`.
+pub trait Document: Serialize + DeserializeOwned + JsonSchema {
+    /// The value of `kind`, and the name of the schema.
+    const KIND: &'static str;
+    /// The newest `format_version`, which is the one written.
+    const VERSION: u32;
+}
+
+macro_rules! documents {
+    ($($kind:literal version $version:literal: $type:ty,)*) => {
+        $(impl Document for $type {
+            const KIND: &'static str = $kind;
+            const VERSION: u32 = $version;
+        })*
+
+        /// Every kind of document with its JSON Schema.
+        pub fn schemas() -> Vec<(&'static str, Schema)> {
+            vec![$(($kind, schema_of::<$type>())),*]
+        }
+    };
+}
+
+documents! {
+    "manifest" version 1: crate::Manifest,
+}

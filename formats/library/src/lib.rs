@@ -1,0 +1,15 @@
+//! A Cartwheel library: the folder of converted files.
+//!
+//! The [`Manifest`] accounts for every file that was found, by [`Format`]. Every JSON file in
+//! the library is a [`Document`], written by [`to_json`] and read by [`load`] or [`from_json`].
+
+mod document;
+mod format;
+mod json;
+mod manifest;
+mod pretty;
+
+pub use document::{Document, schemas};
+pub use format::Format;
+pub use json::{LoadError, from_json, load, to_json};
+pub use manifest::{Asset, MANIFEST_NAME, Manifest, Pairing, PairingRule, Status};

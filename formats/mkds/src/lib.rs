@@ -1,0 +1,1 @@
+//! Readers and writers for Mario Kart DS's collision, course maps and kart tables.
