@@ -2,8 +2,10 @@
 
 mod blob;
 mod entry;
+mod names;
 mod store;
 
 pub use blob::Blob;
 pub use entry::Entry;
+pub use names::{UniqueNames, printable, safe_name};
 pub use store::{MemoryStore, Store, Stored};
