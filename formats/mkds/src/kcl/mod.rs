@@ -1,0 +1,5 @@
+//! Course collision.
+
+mod header;
+
+pub use header::is_kcl;
