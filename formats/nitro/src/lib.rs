@@ -1,1 +1,4 @@
 //! Readers and writers for the Nintendo DS system formats.
+
+mod container;
+pub mod texel;

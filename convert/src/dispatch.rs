@@ -1,0 +1,62 @@
+//! Hands each file to the converter of its format.
+
+use cartwheel_core::{Error, ErrorKind, Result};
+use cartwheel_library::Format;
+
+use crate::Options;
+use crate::catalog::{Catalog, File};
+use crate::output::Output;
+
+/// What every converter may consult.
+pub(crate) struct Context<'a> {
+    pub(crate) catalog: &'a Catalog<'a>,
+    pub(crate) options: &'a Options,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(catalog: &'a Catalog<'a>, options: &'a Options) -> Self {
+        Self { catalog, options }
+    }
+}
+
+pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) -> Result<()> {
+    let _ = (context.catalog, context.options);
+    match file.format() {
+        Format::Unknown
+        | Format::Folder
+        | Format::Zip
+        | Format::SevenZip
+        | Format::Nds
+        | Format::Narc => Ok(()),
+        Format::Lz10 | Format::Lz11 | Format::Huffman | Format::Rle | Format::Blz => {
+            unpacked(file, output)
+        }
+
+        Format::Nsbmd | Format::Nsbtx => no_converter(file),
+        Format::Nsbca | Format::Nsbta | Format::Nsbtp | Format::Nsbma | Format::Nsbva => {
+            no_converter(file)
+        }
+
+        Format::Ncgr | Format::Nclr | Format::Nscr | Format::Ncer | Format::Nanr => {
+            no_converter(file)
+        }
+        Format::Nftr | Format::Bnr => no_converter(file),
+        Format::Sdat | Format::Swav | Format::Swar | Format::Strm => no_converter(file),
+        Format::Sbnk | Format::Sseq | Format::Ssar => no_converter(file),
+
+        Format::Spa | Format::Bmg | Format::Kcl | Format::Nkm => no_converter(file),
+        Format::KartPhysics | Format::CharacterPhysics | Format::KartOffsets => no_converter(file),
+        Format::CpuParams | Format::ObjectTable => no_converter(file),
+    }
+}
+
+/// Compressed data of no known format is still worth having unpacked.
+fn unpacked(file: &File, output: &mut Output) -> Result<()> {
+    output.write(".bin", file.bytes()?.into_owned());
+    output.warnings.push("it was unpacked, but what it holds is of no known format");
+    Ok(())
+}
+
+fn no_converter(file: &File) -> Result<()> {
+    Err(Error::new(ErrorKind::Unsupported, format!("{} has no converter", file.format())))
+}

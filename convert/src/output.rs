@@ -1,0 +1,75 @@
+//! What converting one file produces.
+
+use cartwheel_core::Warnings;
+use cartwheel_extract::UniqueNames;
+use cartwheel_library::{Document, Pairing, PairingRule, to_json};
+
+use crate::catalog::{File, FileId, SUFFIXES, relative_path};
+
+/// Another file that went into some outputs.
+#[derive(Debug)]
+pub(crate) struct Credit {
+    pub(crate) partner: FileId,
+    /// The one output that it went into, or `None` for all of them.
+    pub(crate) output: Option<String>,
+}
+
+/// A converter's files and remarks. Nothing is stored unless the converter succeeds.
+#[derive(Debug)]
+pub(crate) struct Output {
+    pub(crate) warnings: Warnings,
+    /// Each file's path in the library, and its bytes.
+    pub(crate) files: Vec<(String, Vec<u8>)>,
+    pub(crate) pairings: Vec<Pairing>,
+    pub(crate) credits: Vec<Credit>,
+    path: String,
+    member_names: UniqueNames,
+}
+
+impl Output {
+    pub(crate) fn new(file: &File) -> Self {
+        Self {
+            warnings: Warnings::new(),
+            files: Vec::new(),
+            pairings: Vec::new(),
+            credits: Vec::new(),
+            path: file.path.clone(),
+            member_names: UniqueNames::default(),
+        }
+    }
+
+    /// Writes `X.ext` + `suffix`, one of [`SUFFIXES`]. Returns its path in the library.
+    pub(crate) fn write(&mut self, suffix: &str, bytes: Vec<u8>) -> String {
+        debug_assert!(SUFFIXES.contains(&suffix), "{suffix} is not kept free");
+        self.write_at(format!("{}{suffix}", self.path), bytes)
+    }
+
+    /// Writes `X.ext.json`.
+    pub(crate) fn write_json(&mut self, document: &impl Document) {
+        self.write(".json", to_json(document));
+    }
+
+    /// Writes one of several outputs into the folder `X.ext/`, under a safe and distinct form of
+    /// `name`, which includes the extension. Returns its path in the library.
+    pub(crate) fn write_member(&mut self, name: &str, bytes: Vec<u8>) -> String {
+        let name = self.member_names.claim(name);
+        self.write_at(format!("{}/{name}", self.path), bytes)
+    }
+
+    /// Writes a file at a library path that naming has kept free, and returns that path.
+    pub(crate) fn write_at(&mut self, path: String, bytes: Vec<u8>) -> String {
+        self.files.push((path.clone(), bytes));
+        path
+    }
+
+    /// How `X.ext.json` refers to the library path `target`.
+    pub(crate) fn link(&self, target: &str) -> String {
+        relative_path(&self.path, target)
+    }
+
+    /// Records that `partner` went into every output, so that it lists them too.
+    pub(crate) fn pair(&mut self, role: &str, partner: &File, rule: PairingRule) {
+        self.pairings.push(Pairing::new(role, &partner.source, rule, Vec::new()));
+        self.credits.push(Credit { partner: partner.id, output: None });
+    }
+}

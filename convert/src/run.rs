@@ -1,0 +1,164 @@
+//! Runs the converters in parallel, and gathers their reports into the manifest.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use cartwheel_core::{Error, ErrorKind, Result};
+use cartwheel_extract::{Entry, Store, Stored};
+use cartwheel_library::{Asset, Format, MANIFEST_NAME, Manifest, Status, to_json};
+use rayon::prelude::*;
+
+use crate::Options;
+use crate::catalog::{Catalog, File};
+use crate::dispatch::{Context, convert_file};
+use crate::output::Output;
+
+/// What a conversion did.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Conversion {
+    /// Every file found. It is stored in the library too.
+    pub manifest: Manifest,
+    /// How many files were stored, besides the manifest.
+    pub written: usize,
+    /// The outputs that were not stored, because the user's own files stand in their place.
+    pub kept: Vec<String>,
+}
+
+/// Converts `inputs` into a library in `store`, on rayon's current pool.
+///
+/// A bad file is recorded in the manifest and never stops the rest. `progress` is told how many
+/// files are done, and of how many.
+///
+/// # Errors
+///
+/// If the manifest cannot be stored.
+pub fn convert(
+    inputs: &[Entry],
+    options: &Options,
+    store: &dyn Store,
+    progress: &(dyn Fn(usize, usize) + Sync),
+) -> io::Result<Conversion> {
+    let mut root = Entry::new("", Format::Folder, Vec::new().into());
+    root.children = inputs.to_vec();
+    let catalog = Catalog::new(&root);
+    let context = Context::new(&catalog, options);
+
+    let mut assets: Vec<Asset> =
+        catalog.files().iter().map(|file| asset_of(&context, file)).collect();
+    let jobs: Vec<&File> = catalog
+        .files()
+        .iter()
+        .filter(|file| assets[file.id.index()].status == Status::Converted)
+        .collect();
+    let done = AtomicUsize::new(0);
+    let run = |&file: &&File| {
+        let report = run_job(file, store, |output| convert_file(&context, file, output));
+        progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
+        report
+    };
+    let reports: Vec<Report> = jobs.par_iter().with_max_len(1).map(run).collect();
+
+    let owners = || jobs.iter().zip(&reports);
+    owners().for_each(|(file, report)| report.enter(&mut assets[file.id.index()]));
+    reports.iter().for_each(|report| report.credit_partners(&mut assets));
+    assets.retain(|asset| asset.format != Format::Folder || has_remarks(asset));
+
+    let manifest = Manifest::new(assets);
+    let mut kept: Vec<String> = reports.iter().flat_map(|report| report.kept.clone()).collect();
+    let written = reports.iter().map(|report| report.paths.len()).sum::<usize>() - kept.len();
+    if store.put(MANIFEST_NAME, &to_json(&manifest))? == Stored::Kept {
+        kept.push(MANIFEST_NAME.to_owned());
+    }
+    Ok(Conversion { manifest, written, kept })
+}
+
+/// A file's entry in the manifest, as far as opening it has decided that.
+fn asset_of(context: &Context, file: &File) -> Asset {
+    let (catalog, options, entry) = (context.catalog, context.options, file.entry);
+    // Damage to a container may have cost files that were asked for.
+    let is_wanted = options.selects(catalog, file) || is_container(entry.format);
+    let status = match (&entry.error, entry.format) {
+        (Some(_), _) if is_wanted => Status::Failed,
+        (None, Format::Unknown) => Status::Unknown,
+        (None, _) if is_wanted => Status::Converted,
+        _ => Status::Skipped,
+    };
+    let source = if file.source.is_empty() { "." } else { &file.source };
+    let mut asset = Asset::new(source.to_owned(), entry.format, status);
+    asset.compression.clone_from(&entry.compression);
+    asset.error = entry.error.as_ref().map(Error::to_string);
+    asset.warnings = entry.warnings.as_slice().to_vec();
+    asset
+}
+
+fn is_container(format: Format) -> bool {
+    matches!(format, Format::Folder | Format::Zip | Format::SevenZip | Format::Nds | Format::Narc)
+}
+
+fn has_remarks(asset: &Asset) -> bool {
+    asset.error.is_some() || !asset.warnings.is_empty()
+}
+
+/// A finished job, without the bytes of its files.
+struct Report {
+    output: Output,
+    paths: Vec<String>,
+    kept: Vec<String>,
+    error: Option<Error>,
+}
+
+fn run_job(file: &File, store: &dyn Store, job: impl FnOnce(&mut Output) -> Result<()>) -> Report {
+    let mut output = Output::new(file);
+    let (mut paths, mut kept) = (Vec::new(), Vec::new());
+    let converted = without_panic(|| job(&mut output));
+    let files = std::mem::take(&mut output.files);
+    let stored = converted.and_then(|()| {
+        for (path, bytes) in files {
+            let stored = store.put(&path, &bytes);
+            if stored.map_err(|error| Error::from(error).within(&path))? == Stored::Kept {
+                kept.push(path.clone());
+            }
+            paths.push(path);
+        }
+        Ok(())
+    });
+    Report { output, paths, kept, error: stored.err() }
+}
+
+/// A bug in one converter costs its file and not the run. Debug builds let tests see the panic.
+fn without_panic(job: impl FnOnce() -> Result<()>) -> Result<()> {
+    if cfg!(debug_assertions) {
+        return job();
+    }
+    catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|_| {
+        Err(Error::new(ErrorKind::Unsupported, "it met a bug in Cartwheel; please report it"))
+    })
+}
+
+impl Report {
+    fn enter(&self, asset: &mut Asset) {
+        asset.outputs.extend_from_slice(&self.paths);
+        asset.warnings.extend_from_slice(self.output.warnings.as_slice());
+        match &self.error {
+            None => asset.pairings.extend_from_slice(&self.output.pairings),
+            Some(error) => {
+                asset.status = Status::Failed;
+                asset.error = Some(error.to_string());
+            }
+        }
+    }
+
+    fn credit_partners(&self, assets: &mut [Asset]) {
+        for credit in &self.output.credits {
+            let outputs = &mut assets[credit.partner.index()].outputs;
+            let is_credited =
+                |path: &&String| credit.output.as_ref().is_none_or(|one| one == *path);
+            let paths: Vec<String> = self.paths.iter().filter(is_credited).cloned().collect();
+            if !outputs.ends_with(&paths) {
+                outputs.extend(paths);
+            }
+        }
+    }
+}

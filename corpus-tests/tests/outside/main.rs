@@ -1,0 +1,3 @@
+//! Tests on files and tools from outside the project. All are ignored by default; CI runs them.
+
+mod support;
