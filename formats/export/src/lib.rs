@@ -1,3 +1,5 @@
 //! Writers for the open formats in a Cartwheel library. Each returns the bytes of a file.
 
+pub mod midi;
 pub mod png;
+pub mod wav;

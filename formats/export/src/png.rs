@@ -1,6 +1,8 @@
-//! PNG, paletted where the picture is.
+//! PNG and APNG, paletted where the picture is.
 
-use cartwheel_core::{Picture, Pixels};
+use std::borrow::Cow;
+
+use cartwheel_core::{Error, Picture, Pixels, Result, Rgba, narrow};
 use png::{BitDepth, ColorType, Compression, Encoder, Filter};
 
 /// The PNG file of a picture.
@@ -12,6 +14,62 @@ pub fn encode(picture: &Picture) -> Vec<u8> {
     });
     written.expect("a picture has a valid size and palette");
     file
+}
+
+/// One picture of an animation.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Frame {
+    /// The whole picture, which replaces the one before.
+    pub picture: Picture,
+    /// How long it shows, in seconds, as a numerator and a denominator.
+    pub delay: (u16, u16),
+}
+
+/// How often an animation plays.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Plays {
+    /// It never stops.
+    Forever,
+    /// It plays this many times, at least once, and rests on its last frame.
+    Times(u32),
+}
+
+/// The APNG file of frames of one size. It is paletted if they all have the same palette.
+pub fn encode_animation(frames: &[Frame], plays: Plays) -> Result<Vec<u8>> {
+    let first = &frames.first().ok_or_else(|| Error::invalid_value("there are no frames"))?.picture;
+    let size = |picture: &Picture| (picture.width(), picture.height());
+    if frames.iter().any(|frame| size(&frame.picture) != size(first)) {
+        return Err(Error::invalid_value("the frames differ in size"));
+    }
+    let is_uniform = frames.iter().all(|frame| palette(&frame.picture) == palette(first));
+    let uniform = |picture| if is_uniform { Ok(Cow::Borrowed(picture)) } else { direct(picture) };
+    let plays = match plays {
+        Plays::Forever => 0,
+        Plays::Times(times) => times.max(1),
+    };
+
+    let mut file = Vec::new();
+    let mut encoder = encoder(&mut file, &*uniform(first)?);
+    let count = narrow(frames.len(), "the frame count")?;
+    encoder.set_animated(count, plays).map_err(Error::invalid_value)?;
+    let mut writer = encoder.write_header().map_err(Error::invalid_value)?;
+    for Frame { picture, delay } in frames {
+        writer.set_frame_delay(delay.0, delay.1).map_err(Error::invalid_value)?;
+        writer.write_image_data(samples(&*uniform(picture)?)).map_err(Error::invalid_value)?;
+    }
+    writer.finish().map_err(Error::invalid_value)?;
+    Ok(file)
+}
+
+fn palette(picture: &Picture) -> Option<&[Rgba]> {
+    match picture.pixels() {
+        Pixels::Indexed { palette, .. } => Some(palette),
+        Pixels::Direct(_) => None,
+    }
+}
+
+fn direct(picture: &Picture) -> Result<Cow<'_, Picture>> {
+    Picture::direct(picture.width(), picture.height(), picture.colors().collect()).map(Cow::Owned)
 }
 
 /// An encoder set up for the size and the colours of `picture`.
@@ -57,5 +115,33 @@ mod tests {
         let mut indices = [0; 3];
         reader.next_frame(&mut indices).unwrap();
         assert_eq!(indices, [2, 0, 1]);
+    }
+
+    fn dot(color: Rgba, delay: (u16, u16)) -> Frame {
+        Frame { picture: Picture::indexed(1, 1, vec![color], vec![0]).unwrap(), delay }
+    }
+
+    #[test]
+    fn an_animation_keeps_its_delays_and_each_frame_its_colours() {
+        let frames = [dot([1, 2, 3, 255], (4, 60)), dot([4, 5, 6, 0], (1, 15))];
+        let file = encode_animation(&frames, Plays::Times(3)).unwrap();
+        let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+        assert_eq!(reader.info().animation_control.unwrap().num_plays, 3);
+        for frame in frames {
+            let mut color = [0; 4];
+            reader.next_frame(&mut color).unwrap();
+            let control = reader.info().frame_control.unwrap();
+            assert_eq!(color, frame.picture.pixel(0, 0));
+            assert_eq!((control.delay_num, control.delay_den), frame.delay);
+        }
+    }
+
+    #[test]
+    fn frames_with_one_palette_stay_paletted() {
+        let file = encode_animation(&vec![dot([9; 4], (1, 2)); 2], Plays::Forever).unwrap();
+        let reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+        assert_eq!(reader.info().color_type, ColorType::Indexed);
+        assert_eq!(reader.info().animation_control.unwrap().num_plays, 0);
+        assert!(encode_animation(&[], Plays::Forever).is_err());
     }
 }
