@@ -1,4 +1,5 @@
 //! Readers and writers for the Nintendo DS system formats.
 
 mod container;
+pub mod sound;
 pub mod texel;
