@@ -61,6 +61,12 @@ impl Error {
         Self { offset: Some(offset), ..self }
     }
 
+    /// The same error, for a piece that was read by itself but lies at `start` in its file.
+    #[must_use]
+    pub fn shifted(self, start: u64) -> Self {
+        Self { offset: self.offset.map(|offset| offset.saturating_add(start)), ..self }
+    }
+
     /// The same error, naming the `part` of the file in which it arose.
     #[must_use]
     pub fn within(self, part: impl Display) -> Self {

@@ -1,5 +1,9 @@
 //! Readers and writers for the Nintendo DS system formats.
 
+pub mod compression;
 mod container;
+pub mod file_table;
+pub mod narc;
+pub mod rom;
 pub mod sound;
 pub mod texel;
