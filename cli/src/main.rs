@@ -1,3 +1,44 @@
 //! The `cartwheel` command.
 
-fn main() {}
+mod args;
+mod convert;
+mod destination;
+mod extract;
+mod info;
+mod report;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use crate::args::{Args, Command};
+use crate::report::Outcome;
+
+fn main() -> ExitCode {
+    let outcome = run(Args::parse()).unwrap_or_else(|error| {
+        if error.downcast_ref().is_some_and(report::is_closed_pipe) {
+            return Outcome::Success;
+        }
+        report::complain(format_args!("error: {error:#}"));
+        Outcome::NothingDone
+    });
+    ExitCode::from(outcome as u8)
+}
+
+fn run(args: Args) -> Result<Outcome> {
+    rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, usize::from)).build_global()?;
+    match args.command {
+        Command::Info(args) => info::run(&args),
+        Command::Extract(args) => extract::run(&args),
+        Command::Convert(args) => convert::run(&args),
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write, so it gets a buffer rather than a pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "cartwheel", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(Outcome::Success)
+        }
+    }
+}

@@ -26,6 +26,8 @@ pub struct Entry {
     pub warnings: Warnings,
     /// Why it could not be read whole. A container may still have the members that survived.
     pub error: Option<Error>,
+    /// Whether `stored` is all there, whatever may be wrong inside it.
+    pub(crate) is_stored_whole: bool,
 }
 
 impl Entry {
@@ -40,6 +42,13 @@ impl Entry {
             children: Vec::new(),
             warnings: Warnings::new(),
             error: None,
+            is_stored_whole: true,
         }
+    }
+
+    /// Records why some or all of the stored bytes are missing, if they are.
+    pub(crate) fn set_loss(&mut self, loss: Option<Error>) {
+        self.is_stored_whole = loss.is_none();
+        self.error = loss;
     }
 }

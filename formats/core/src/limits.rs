@@ -10,6 +10,15 @@ pub const FILE_BYTES: usize = 256 << 20;
 /// Containers and layers of compression around a file.
 pub const NESTING: usize = 32;
 
+/// Bytes that one input file may unpack to over all its layers, besides [`UNPACKED_RATIO`].
+pub const UNPACKED_BYTES: u64 = 2 << 30;
+
+/// Further bytes that an input file may unpack to for each byte of its own.
+pub const UNPACKED_RATIO: u64 = 32;
+
+/// Files inside one input file, at all depths.
+pub const MEMBERS: u64 = 500_000;
+
 /// Pixels in one picture, or in all the frames of one animation.
 pub const PIXELS: usize = 1 << 26;
 

@@ -1,0 +1,109 @@
+//! The flags, whose comments are the help text.
+
+use std::path::PathBuf;
+
+use cartwheel_library::Format;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+use clap_complete::Shell;
+
+const AFTER_HELP: &str = "\
+Start with `cartwheel demo`, or with `cartwheel convert game.nds -o out`.
+
+Exit status: 0 if all went well; 1 if some file failed and the rest were written;
+2 for wrong usage, or if nothing could be read.";
+
+#[derive(Debug, Parser)]
+#[command(version, about, after_help = AFTER_HELP)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// How many threads to use [default: one per core]
+    #[arg(short, long, global = true, value_name = "N", display_order = 100)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(crate) jobs: Option<u16>,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Show the tree of files, with formats and sizes
+    Info(InfoArgs),
+    /// Write the files inside, unpacked but not converted
+    Extract(ExtractArgs),
+    /// Convert everything inside to glTF, PNG, JSON, WAV and MIDI
+    Convert(ConvertArgs),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read the script
+        shell: Shell,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct InfoArgs {
+    /// Cartridge dumps, archives, loose files or folders
+    #[arg(required = true, value_name = "INPUT")]
+    pub(crate) inputs: Vec<PathBuf>,
+    /// Print JSON instead of a tree
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+/// What is read, and where it goes.
+#[derive(Debug, clap::Args)]
+pub(crate) struct Transfer {
+    /// Cartridge dumps, archives, loose files or folders
+    #[arg(required = true, value_name = "INPUT")]
+    pub(crate) inputs: Vec<PathBuf>,
+    /// The folder or zip file to write
+    #[arg(short, long, value_name = "DIR|FILE.zip")]
+    pub(crate) output: PathBuf,
+    /// Replace files that you edited or that Cartwheel did not write
+    #[arg(long)]
+    pub(crate) force: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct ExtractArgs {
+    #[command(flatten)]
+    pub(crate) transfer: Transfer,
+    /// Write only the input's own members, as they are stored
+    #[arg(long)]
+    pub(crate) shallow: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct ConvertArgs {
+    #[command(flatten)]
+    pub(crate) transfer: Transfer,
+    #[command(flatten)]
+    pub(crate) choices: Choices,
+}
+
+/// What a conversion takes in, and how it pairs files.
+#[derive(Debug, Default, clap::Args)]
+pub(crate) struct Choices {
+    /// Convert only these formats; others still supply textures and palettes
+    #[arg(long, value_name = "FORMAT,...", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = format_parser())]
+    pub(crate) only: Vec<Format>,
+    /// Convert only what matches this pattern, by its path or name or its container's
+    #[arg(long, value_name = "GLOB")]
+    pub(crate) include: Vec<String>,
+    /// Take textures and palettes from these files first
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub(crate) textures: Vec<PathBuf>,
+    /// Give the models these animations, in place of those found beside them
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub(crate) animations: Vec<PathBuf>,
+    /// Leave out the animation channels that strict glTF loaders refuse
+    #[arg(long)]
+    pub(crate) core_gltf: bool,
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    let formats =
+        Format::ALL.iter().filter(|format| !matches!(format, Format::Unknown | Format::Folder));
+    PossibleValuesParser::new(formats.map(|format| format.name()))
+        .try_map(|name| name.parse::<Format>())
+}

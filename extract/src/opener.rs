@@ -1,0 +1,95 @@
+//! Opens one input file and everything inside it, within limits.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use cartwheel_core::{Error, Result, limits};
+use cartwheel_library::Format;
+use rayon::prelude::*;
+
+use crate::containers::{self, Member};
+use crate::identify::identify;
+use crate::spool::Spool;
+use crate::{Blob, Entry, detect, scan, tree};
+
+/// What is shared by all the work on one input file.
+pub(crate) struct Opener<'a> {
+    pub(crate) spool: &'a Spool,
+    byte_limit: u64,
+    bytes: AtomicU64,
+    members: AtomicU64,
+}
+
+/// Opens an input file.
+pub(crate) fn open_file(name: &str, blob: Blob, spool: &Spool) -> Entry {
+    let byte_limit = limits::UNPACKED_BYTES + blob.len().saturating_mul(limits::UNPACKED_RATIO);
+    let opener = Opener { spool, byte_limit, bytes: 0.into(), members: 0.into() };
+    let mut entry = Entry::new(name, Format::Unknown, blob);
+    opener.open(&mut entry, 0);
+    // Which member met the limit depends on timing, but that one did does not. So all are refused.
+    if let Err(error) = opener.charge(0) {
+        entry.children.clear();
+        entry.error = Some(error);
+    }
+    entry
+}
+
+impl Opener<'_> {
+    /// Counts bytes that were or will be produced, and fails once a limit has been passed.
+    pub(crate) fn charge(&self, bytes: u64) -> Result<()> {
+        let bytes = bytes.min(self.byte_limit + 1);
+        let is_too_large = self.bytes.fetch_add(bytes, Relaxed) + bytes > self.byte_limit;
+        if is_too_large || self.members.load(Relaxed) > limits::MEMBERS {
+            let (bytes, members) = (self.byte_limit, limits::MEMBERS);
+            let message =
+                format!("the input unpacks to more than {bytes} bytes or {members} files");
+            return Err(Error::over_limit(message));
+        }
+        Ok(())
+    }
+
+    fn open(&self, entry: &mut Entry, depth: usize) {
+        let identified = self.charge(0).and_then(|()| identify(entry, self));
+        let opened = identified.and_then(|()| self.open_members(entry, depth));
+        if let Err(error) = opened {
+            entry.error.get_or_insert(error);
+        }
+    }
+
+    fn open_members(&self, entry: &mut Entry, depth: usize) -> Result<()> {
+        let members = match entry.format {
+            Format::Zip => containers::zip::members(entry, self)?,
+            Format::SevenZip => containers::seven_zip::members(entry, self)?,
+            Format::Nds => containers::rom::members(entry, self)?,
+            Format::Narc => containers::nitro::narc_members(entry)?,
+            Format::Sdat => containers::nitro::sdat_members(entry)?,
+            format if format == Format::Unknown || entry.compression.contains(&format) => {
+                scan::members(entry, self)?
+            }
+            _ => return Ok(()),
+        };
+        if members.is_empty() {
+            return Ok(());
+        }
+        limits::check(depth + 1, limits::NESTING, "containers inside one another")?;
+        self.members.fetch_add(members.len() as u64, Relaxed);
+        // A zip's or a 7z's members were counted before they were unpacked.
+        let is_counted = matches!(entry.format, Format::Zip | Format::SevenZip);
+        let sizes = members.iter().map(|member| member.entry.content.len());
+        self.charge(if is_counted { 0 } else { sizes.sum() })?;
+
+        let open = |mut member: Member| {
+            if member.entry.format == Format::Unknown && !member.is_lost() {
+                self.open(&mut member.entry, depth + 1);
+            } else if member.entry.format == Format::Blz {
+                self.open_members(&mut member.entry, depth + 1)
+                    .unwrap_or_else(|error| member.entry.error = Some(error));
+            }
+            if member.is_nameless {
+                member.entry.name += &format!(".{}", detect::extension(member.entry.format));
+            }
+            member
+        };
+        entry.children = tree::assemble(members.into_par_iter().map(open).collect());
+        Ok(())
+    }
+}

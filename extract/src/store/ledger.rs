@@ -1,0 +1,104 @@
+//! The record of what Cartwheel wrote into a folder, by which it tells its files from the user's.
+//!
+//! After a heading, each line is a file's SHA-1, the key of the job that wrote it, and its path.
+//! A line is added before its file appears, so a run that is killed leaves no file unaccounted for.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
+
+use sha1::{Digest, Sha1};
+
+pub(super) const LEDGER_NAME: &str = ".cartwheel-ledger";
+
+/// The folder in which files are written before they are moved into place.
+pub(super) const PARTIAL_NAME: &str = ".cartwheel-partial";
+
+const HEADING: &str = "cartwheel ledger 1\n";
+
+/// Whether a name is one that Cartwheel keeps for itself in an output folder.
+pub(crate) fn is_bookkeeping(name: &str) -> bool {
+    [LEDGER_NAME, PARTIAL_NAME].iter().any(|own| own.eq_ignore_ascii_case(name))
+}
+
+pub(super) fn hash(mut bytes: impl BufRead) -> io::Result<String> {
+    let mut hasher = Sha1::new();
+    while let chunk @ [_, ..] = bytes.fill_buf()? {
+        hasher.update(chunk);
+        let count = chunk.len();
+        bytes.consume(count);
+    }
+    Ok(hex::encode(hasher.finalize()))
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Record {
+    pub(super) hash: String,
+    pub(super) job: String,
+}
+
+/// Records by path. A path has several only after a run that did not finish.
+pub(super) type Records = BTreeMap<String, Vec<Record>>;
+
+/// The ledger's file, locked against other runs.
+#[derive(Debug)]
+pub(super) struct Ledger(File);
+
+impl Ledger {
+    pub(super) fn open(folder: &Path) -> io::Result<(Self, Records)> {
+        let path = folder.join(LEDGER_NAME);
+        if path.is_symlink() {
+            return Err(io::Error::other(format!("{LEDGER_NAME} is a link; delete it")));
+        }
+        let mut file = File::options().read(true).append(true).create(true).open(path)?;
+        // Some network file systems have no locks, which is no reason not to write there.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(io::Error::other("another run of Cartwheel is writing there"));
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        let text = String::from_utf8_lossy(&bytes);
+        match text.lines().next() {
+            None => file.write_all(HEADING.as_bytes())?,
+            Some(first) if first != HEADING.trim_end() => {
+                let message =
+                    format!("{LEDGER_NAME} is damaged or from a newer Cartwheel; delete it");
+                return Err(io::Error::other(message));
+            }
+            Some(_) if !text.ends_with('\n') => file.write_all(b"\n")?,
+            Some(_) => {}
+        }
+        let mut records = Records::new();
+        for (path, record) in text.lines().skip(1).filter_map(parse_line) {
+            records.entry(path.to_owned()).or_default().push(record);
+        }
+        Ok((Self(file), records))
+    }
+
+    pub(super) fn append(&self, path: &str, record: &Record) -> io::Result<()> {
+        (&self.0).write_all(line(path, record).as_bytes())
+    }
+
+    /// Replaces the ledger with one that holds just these records.
+    pub(super) fn rewrite(self, folder: &Path, records: &Records) -> io::Result<()> {
+        let mut text = HEADING.to_owned();
+        for (path, records) in records {
+            text.extend(records.iter().map(|record| line(path, record)));
+        }
+        let partial = folder.join(PARTIAL_NAME).join(LEDGER_NAME);
+        fs::write(&partial, text)?;
+        fs::rename(partial, folder.join(LEDGER_NAME))
+    }
+}
+
+fn line(path: &str, record: &Record) -> String {
+    format!("{} {} {path}\n", record.hash, record.job)
+}
+
+fn parse_line(line: &str) -> Option<(&str, Record)> {
+    let (hash, rest) = line.split_once(' ')?;
+    let (job, path) = rest.split_once(' ')?;
+    super::check_path(path).ok()?;
+    Some((path, Record { hash: hash.to_owned(), job: job.to_owned() }))
+}
