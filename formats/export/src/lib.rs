@@ -1,5 +1,6 @@
 //! Writers for the open formats in a Cartwheel library. Each returns the bytes of a file.
 
+pub mod gltf;
 pub mod midi;
 pub mod png;
 pub mod wav;
