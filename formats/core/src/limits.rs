@@ -25,6 +25,15 @@ pub const PIXELS: usize = 1 << 26;
 /// Samples in one sound, over all its channels.
 pub const SAMPLES: usize = 1 << 27;
 
+/// Commands or animation samples in one 3D file, and commands run to draw one model.
+pub const MODEL_ITEMS: usize = 1 << 22;
+
+/// Joints in one model.
+pub const JOINTS: usize = 1024;
+
+/// Shapes drawn by one model.
+pub const DRAWS: usize = 4096;
+
 /// Warnings kept for one file.
 pub const WARNINGS: usize = 200;
 

@@ -3,6 +3,7 @@
 pub mod compression;
 mod container;
 pub mod file_table;
+pub mod g3d;
 pub mod narc;
 pub mod rom;
 pub mod sound;
