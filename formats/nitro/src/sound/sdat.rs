@@ -239,14 +239,14 @@ fn members(
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use cartwheel_core::Writer;
 
     use super::*;
     use crate::sound::records::GroupList;
 
     /// Sequence slots 0 and 2 share file 1, a group loads slot 2, and no record names file 0.
-    pub(in crate::sound) fn archive() -> Vec<u8> {
+    fn archive() -> Vec<u8> {
         let mut file = Writer::new();
         file.bytes(b"SDAT\xFF\xFE\0\x01").put([0xF8_u32, 0x4_0040]);
         file.put([0x40_u32, 0x34, 0x74, 0x50, 0xCC, 0x2C, 0, 0]).zeros(16);
