@@ -66,7 +66,7 @@ impl Buffer {
 
     pub(super) fn indices(&mut self, indices: &[u32]) -> Option<usize> {
         // The highest value of a type is reserved for restarting a strip.
-        let (bytes, component_type) = if indices.iter().all(|&index| index < u16::MAX.into()) {
+        let (bytes, component_type) = if indices.iter().all(|&index| index < u32::from(u16::MAX)) {
             (indices.iter().flat_map(|&i| (i as u16).to_le_bytes()).collect(), UNSIGNED_SHORT)
         } else {
             (indices.iter().flat_map(|i| i.to_le_bytes()).collect(), UNSIGNED_INT)
