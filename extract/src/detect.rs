@@ -2,13 +2,10 @@
 
 use cartwheel_library::Format;
 use cartwheel_mkds::kcl::is_kcl;
-use cartwheel_nitro::rom::{HEADER_SIZE, is_banner, is_rom};
+use cartwheel_nitro::rom::{Header, is_banner, is_rom};
 
 /// How many of a file's first bytes decide its format. A banner needs the most.
 pub(crate) const HEAD_SIZE: usize = 0x840;
-
-/// The longer sizes at which tools save a cartridge's header by itself.
-const BARE_HEADER_SIZES: [u64; 2] = [0x1000, 0x4000];
 
 /// How a format is told.
 pub(crate) enum Signature {
@@ -36,9 +33,7 @@ pub(crate) fn signature(format: Format) -> Signature {
             Structure(|head, _| matches!(head, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..]))
         }
         Format::SevenZip => Magic(b"7z\xBC\xAF\x27\x1C"),
-        Format::Nds => Structure(|head, len| {
-            len > HEADER_SIZE as u64 && is_rom(head) && !BARE_HEADER_SIZES.contains(&len)
-        }),
+        Format::Nds => Structure(|head, len| is_rom(head) && !is_bare_header(head, len)),
         Format::Narc => Nitro(b"NARC"),
         Format::Bnr => Structure(|head, _| is_banner(head)),
         Format::Nsbmd => Nitro(b"BMD0"),
@@ -71,6 +66,13 @@ pub(crate) fn signature(format: Format) -> Signature {
         Format::CpuParams => Name("kartaiparam.bin"),
         Format::ObjectTable => Name("grpconf.tbl"),
     }
+}
+
+/// Tools, this one included, save a cartridge's header by itself. That is no cut cartridge.
+fn is_bare_header(head: &[u8], len: u64) -> bool {
+    let ends_before_program = |header: Header| len <= header.arm9.offset.into();
+    matches!(len, 0x160 | 0x200 | 0x1000 | 0x4000)
+        && Header::read(head).is_ok_and(ends_before_program)
 }
 
 pub(crate) fn magic(format: Format) -> Option<&'static [u8]> {

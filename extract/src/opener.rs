@@ -62,10 +62,7 @@ impl Opener<'_> {
             Format::Nds => containers::rom::members(entry, self)?,
             Format::Narc => containers::nitro::narc_members(entry)?,
             Format::Sdat => containers::nitro::sdat_members(entry)?,
-            format if format == Format::Unknown || entry.compression.contains(&format) => {
-                scan::members(entry, self)?
-            }
-            _ => return Ok(()),
+            _ => scan::members(entry, self)?,
         };
         if members.is_empty() {
             return Ok(());

@@ -27,6 +27,10 @@ const LZ_LEADS: [u64; 3] = [13, 9, 5];
 
 /// What false candidates may cost before the search is given up, in bytes read per byte of file.
 const EFFORT_PER_BYTE: u64 = 64;
+const EFFORT_PER_FILE: u64 = 64 << 20;
+
+/// What the few small reads for one false candidate count as.
+const EFFORT_PER_CANDIDATE: u64 = 16 << 10;
 
 static SOUGHT: LazyLock<(Vec<Format>, AhoCorasick)> = LazyLock::new(|| {
     let formats = Format::ALL.iter().filter(|&&format| format != Format::SevenZip);
@@ -36,12 +40,15 @@ static SOUGHT: LazyLock<(Vec<Format>, AhoCorasick)> = LazyLock::new(|| {
     (formats, searcher.expect("a few short patterns fit an automaton"))
 });
 
+/// Searches all of an unknown file, or what follows the declared end of a known one.
 pub(crate) fn members(entry: &mut Entry, opener: &Opener) -> Result<Vec<Member>> {
     let (formats, searcher) = &*SOUGHT;
     let blob = &entry.content;
-    let mut scan = Scan { blob, opener, free_from: 0, effort: 0 };
+    let is_unknown = entry.format == Format::Unknown || entry.compression.contains(&entry.format);
+    let free_from = if is_unknown { 0 } else { measure(blob, entry.format).unwrap_or(blob.len()) };
+    let mut scan = Scan { blob, opener, free_from, effort: 0 };
     let mut members = Vec::new();
-    for window_start in (0..blob.len()).step_by(CHUNK) {
+    for window_start in (free_from..blob.len()).step_by(CHUNK) {
         let window = blob.read_at(window_start, CHUNK + MAGIC_SIZE - 1)?;
         let mut position = 0;
         while let Some(hit) = searcher.find(&window[position..]) {
@@ -52,7 +59,7 @@ pub(crate) fn members(entry: &mut Entry, opener: &Opener) -> Result<Vec<Member>>
                     .push(Member::within(blob, &format!("{start:#010x}"), start..end).nameless());
                 scan.free_from = end;
             }
-            if scan.effort > EFFORT_PER_BYTE * blob.len() {
+            if scan.effort > EFFORT_PER_FILE + EFFORT_PER_BYTE * blob.len() {
                 entry
                     .warnings
                     .push(format!("the search for files in it was given up at {offset:#x}"));
@@ -85,7 +92,11 @@ impl Scan<'_> {
             }
         }
         let rest = self.blob.slice(offset..u64::MAX);
-        Ok(measure(&rest, format).map(|length| (offset, offset + length)))
+        let length = measure(&rest, format);
+        if length.is_none() {
+            self.effort += EFFORT_PER_CANDIDATE;
+        }
+        Ok(length.map(|length| (offset, offset + length)))
     }
 
     fn packed_length(&mut self, start: u64, lead: u64, format: Format) -> Result<Option<u64>> {
@@ -112,8 +123,8 @@ impl Scan<'_> {
 
 /// The length of the file that starts `blob`, if its header holds together and it is all there.
 fn measure(blob: &Blob, format: Format) -> Option<u64> {
-    let head = blob.read_at(0, HEAD_SIZE).ok()?;
-    let head = head.starts_with(magic(format)?).then_some(&*head)?;
+    let (magic, head) = (magic(format)?, blob.read_at(0, HEAD_SIZE).ok()?);
+    let head = head.starts_with(magic).then_some(&*head)?;
     let length = match format {
         Format::Spa => spa_length(head),
         Format::Bmg => bmg_length(head, blob.len()),

@@ -1,3 +1,4 @@
 //! Tests on files and tools from outside the project. All are ignored by default; CI runs them.
 
+mod containers;
 mod support;

@@ -1,0 +1,131 @@
+//! Runs the real binary in a scratch folder.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use cartwheel_nitro::compression::compress_lz10;
+use cartwheel_nitro::narc;
+use cartwheel_nitro::rom::Cartridge;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+struct Scratch(TempDir);
+
+impl Scratch {
+    /// A folder that holds `game.nds`.
+    fn new() -> Self {
+        let packed = compress_lz10(&[7; 500]).unwrap();
+        let archive = narc::write(&[("data.lz", &packed[..]), ("\x1b[2J", b"text")]).unwrap();
+        let mut cartridge = Cartridge::new("TEST", "AMCP");
+        cartridge.files = vec![("a.narc".into(), archive), ("z".into(), vec![1; 99])];
+        let scratch = Self(tempfile::tempdir().unwrap());
+        scratch.write("game.nds", &cartridge.write().unwrap());
+        scratch
+    }
+
+    fn write(&self, path: &str, bytes: &[u8]) {
+        fs::write(self.0.path().join(path), bytes).unwrap();
+    }
+
+    fn read(&self, path: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(path)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cartwheel"));
+        command.current_dir(self.0.path()).args(arguments.split(' '));
+        command
+    }
+
+    /// Runs a command that must end with `status`, and returns its stdout and stderr.
+    fn run(&self, arguments: &str, status: i32) -> (String, String) {
+        let output = self.command(arguments).output().unwrap();
+        let [out, errors] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{arguments}:\n{out}{errors}");
+        (out, errors)
+    }
+}
+
+#[test]
+fn info_names_the_region_and_escapes_names() {
+    let scratch = Scratch::new();
+    let (tree, _) = scratch.run("info game.nds", 0);
+    assert!(tree.contains("Mario Kart DS (Europe)") && tree.contains(r"\u{1b}[2J"), "{tree}");
+    let listing: Value = serde_json::from_str(&scratch.run("info --json game.nds", 0).0).unwrap();
+    assert_eq!(listing["format_version"], 1);
+    assert_eq!(listing["files"][0]["cartridge"]["game_code"], "AMCP");
+    let packed = json!({
+        "source": "a.narc/data.lz", "format": "lz10", "compression": ["lz10"], "size": 500, "stored_size": 68
+    });
+    assert_eq!(listing["files"][6], packed);
+}
+
+#[test]
+fn an_edit_survives_until_force_is_given() {
+    let scratch = Scratch::new();
+    assert_eq!(scratch.run("extract game.nds -o out", 0).1, "");
+    scratch.write("out/a.narc/data", b"mine");
+    assert!(scratch.run("extract game.nds -o out", 0).1.contains("kept: a.narc/data"));
+    assert_eq!(scratch.read("out/a.narc/data"), b"mine");
+    scratch.run("extract game.nds -o out --force", 0);
+    assert_eq!(scratch.read("out/a.narc/data"), [7; 500]);
+}
+
+#[test]
+fn a_cut_dump_names_its_loss_and_writes_the_rest() {
+    let scratch = Scratch::new();
+    let rom = scratch.read("game.nds");
+    scratch.write("cut.nds", &rom[..rom.len() - 50]);
+    let (_, errors) = scratch.run("convert cut.nds -o out", 1);
+    assert!(errors.contains("failed: z: malformed at offset 0x32"), "{errors}");
+    assert_eq!(scratch.read("out/a.narc/data.lz.bin"), [7; 500]);
+}
+
+#[test]
+fn the_library_does_not_depend_on_threads_or_on_lying_inside_the_input() {
+    let scratch = Scratch::new();
+    scratch.run("convert . -o out.zip --jobs 1", 0);
+    let first = scratch.read("out.zip");
+    scratch.run("convert . -o out.zip --jobs 4", 0);
+    assert_eq!(scratch.read("out.zip"), first);
+}
+
+#[test]
+fn nothing_to_convert_says_why() {
+    let scratch = Scratch::new();
+    scratch.write("notes.txt", b"hello");
+    assert!(scratch.run("convert notes.txt -o out", 1).1.contains("no file is in a format"));
+    assert!(scratch.run("convert game.nds -o out --only NKM,kcl", 1).1.contains("--only"));
+}
+
+#[test]
+fn wrong_usage_exits_2_and_writes_nothing() {
+    let scratch = Scratch::new();
+    for arguments in [
+        "convert missing.nds -o out",
+        "convert game.nds -o out --only gif",
+        "convert game.nds -o out --include [",
+        "convert game.nds -o out --jobs 0",
+        "convert game.nds -o out --textures game.nds",
+        "extract . -o .",
+        "extract . -o game.nds",
+    ] {
+        assert!(scratch.run(arguments, 2).1.starts_with("error: "));
+    }
+    assert_eq!(fs::read_dir(scratch.0.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_closed_pipe_is_a_normal_end() {
+    let scratch = Scratch::new();
+    assert!(scratch.run("completions bash", 0).0.contains("--core-gltf"));
+    for arguments in
+        ["info game.nds", "info --json game.nds", "completions zsh", "extract game.nds -o o"]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = scratch.command(arguments).stdout(Stdio::from(writer)).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{arguments}: {output:?}");
+    }
+}

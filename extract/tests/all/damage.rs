@@ -1,0 +1,100 @@
+//! Cut, damaged and oversized inputs.
+
+use cartwheel_core::ErrorKind;
+use cartwheel_extract::{open_bytes, walk};
+use cartwheel_nitro::narc;
+use proptest::prelude::*;
+
+use crate::samples::*;
+
+fn containers() -> Vec<(&'static str, Vec<u8>)> {
+    let files: [(&str, &[u8]); 2] = [("a.nclr", PALETTE), ("b", &noise(400))];
+    vec![
+        ("a.narc", archive()),
+        ("a.carc", lz(&archive())),
+        ("a.zip", zip(&files)),
+        ("a.7z", seven_zip(&files)),
+        ("a.nds", rom()),
+    ]
+}
+
+#[test]
+fn no_cut_passes_as_whole() {
+    for (name, bytes) in containers() {
+        // The last three bytes may be padding.
+        for end in (0..bytes.len() - 3).step_by(bytes.len() / 300 + 1) {
+            assert!(open_bytes(name, bytes[..end].to_vec()).error.is_some(), "{name} cut at {end}");
+        }
+    }
+}
+
+#[test]
+fn what_survives_a_cut_is_kept_whatever_the_name() {
+    let cut = |bytes: Vec<u8>| listing("x", &bytes[..bytes.len() - 200]);
+    let expected = ["x narc!", "x/a.nclr nclr", "x/sub folder", "x/sub/b.bin unknown!"];
+    assert_eq!(cut(archive()), expected);
+    assert_eq!(cut(lz(&archive())), expected);
+    let zipped = zip(&[("a", PALETTE), ("b", &noise(400))]);
+    assert_eq!(cut(zipped), ["x zip!", "x/a nclr", "x/b unknown!"]);
+}
+
+#[test]
+fn a_wrong_checksum_fails_only_its_member() {
+    let files: [(&str, &[u8]); 2] = [("a", &noise(400)), ("b", PALETTE)];
+    for mut bytes in [zip(&files), seven_zip(&files)] {
+        bytes[200] ^= 1;
+        assert_eq!(listing("x", &bytes)[1..], ["x/a unknown!", "x/b nclr"]);
+    }
+}
+
+#[test]
+fn a_name_that_promises_a_format_does_not_pass_silently() {
+    let bad_magic = [b"X", &PALETTE[1..]].concat();
+    for (name, bytes) in
+        [("a.nsbmd", &b""[..]), ("a.NCLR", &bad_magic), ("a.lz", b"junk"), ("a.carc", b"junk")]
+    {
+        assert!(open_bytes(name, bytes.to_vec()).error.is_some(), "{name}");
+    }
+    for (name, bytes) in [("a.nsbmd", &b"junk"[..]), ("a.kcl", &[0; 99]), ("a.carc", &[0; 99])] {
+        assert_eq!(listing(name, bytes), [format!("{name} unknown")]);
+        assert!(!open_bytes(name, bytes.to_vec()).warnings.is_empty());
+    }
+}
+
+#[test]
+fn endless_nesting_meets_the_limit() {
+    let deep = (0..40).fold(PALETTE.to_vec(), |inner, _| narc::write(&[("n", inner)]).unwrap());
+    let inputs = [open_bytes("n", deep)];
+    let (_, innermost) = walk(&inputs).last().unwrap();
+    assert_eq!(innermost.error.as_ref().unwrap().kind(), ErrorKind::OverLimit);
+}
+
+#[test]
+fn a_bomb_is_refused_before_it_is_unpacked() {
+    let mut bytes = zip(&[("a", &[0; 99])]);
+    let directory = bytes.windows(4).position(|tag| tag == b"PK\x01\x02").unwrap();
+    bytes[directory + 24..][..4].copy_from_slice(&0xF000_0000_u32.to_le_bytes());
+    assert_eq!(open_bytes("a", bytes).error.unwrap().kind(), ErrorKind::OverLimit);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1000,
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_mutated_container_gives_a_tree_that_can_be_read(
+        (name, mut bytes) in prop::sample::select(containers()),
+        changes in prop::collection::vec((0..700_usize, any::<u8>()), 1..6),
+    ) {
+        let len = bytes.len();
+        changes.into_iter().for_each(|(offset, byte)| bytes[offset % len] = byte);
+        for (_, entry) in walk(&[open_bytes(name, bytes)]) {
+            prop_assert!(!entry.name.is_empty() && !entry.name.contains('/'));
+            prop_assert_eq!(entry.content.read().unwrap().len() as u64, entry.content.len());
+        }
+    }
+}
