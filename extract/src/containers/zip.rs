@@ -8,8 +8,8 @@ use zip::read::{ZipFile, read_zipfile_from_stream};
 use zip::result::ZipError;
 
 use super::{Member, encrypted, stream_error};
-use crate::Entry;
 use crate::opener::Opener;
+use crate::{Blob, Entry};
 
 pub(crate) fn members(entry: &mut Entry, opener: &Opener) -> Result<Vec<Member>> {
     let mut archive = match ZipArchive::new(entry.content.reader()) {
@@ -21,6 +21,9 @@ pub(crate) fn members(entry: &mut Entry, opener: &Opener) -> Result<Vec<Member>>
             return salvage(entry.content.reader(), opener);
         }
     };
+    if archive.has_duplicate_names() {
+        entry.warnings.push("it holds several files of one name, of which only the last is read");
+    }
     let mut listing = Vec::new();
     for index in 0..archive.len() {
         let file = archive.by_index_data(index).map_err(|error| zip_error(error, 0))?;
@@ -51,7 +54,7 @@ fn salvage(mut stream: impl Read + Seek, opener: &Opener) -> Result<Vec<Member>>
     }
 }
 
-fn keep(file: &mut ZipFile<impl Read>, offset: u64, opener: &Opener) -> Result<crate::Blob> {
+fn keep(file: &mut ZipFile<impl Read>, offset: u64, opener: &Opener) -> Result<Blob> {
     let size = file.size();
     opener.spool.keep_stream(file, size).map_err(|error| stream_error(error, offset))
 }
