@@ -56,6 +56,7 @@ fn archive_error(error: sevenz_rust2::Error, offset: u64) -> Error {
     use sevenz_rust2::Error::{Io, MaxMemLimited, PasswordRequired, UnsupportedCompressionMethod};
     match error {
         Io(error, _) => stream_error(error, offset),
+        sevenz_rust2::Error::Other(cause) => stream_error(std::io::Error::other(cause), offset),
         PasswordRequired => encrypted(),
         UnsupportedCompressionMethod(name) if name == EncoderMethod::AES256_SHA256.name() => {
             encrypted()
