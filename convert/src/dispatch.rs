@@ -6,16 +6,18 @@ use cartwheel_library::Format;
 use crate::Options;
 use crate::catalog::{Catalog, File};
 use crate::output::Output;
+use crate::{art, sound};
 
 /// What every converter may consult.
 pub(crate) struct Context<'a> {
     pub(crate) catalog: &'a Catalog<'a>,
     pub(crate) options: &'a Options,
+    art: art::Partners<'a>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(catalog: &'a Catalog<'a>, options: &'a Options) -> Self {
-        Self { catalog, options }
+        Self { catalog, options, art: art::Partners::new(catalog) }
     }
 }
 
@@ -37,12 +39,20 @@ pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) 
             no_converter(file)
         }
 
-        Format::Ncgr | Format::Nclr | Format::Nscr | Format::Ncer | Format::Nanr => {
-            no_converter(file)
-        }
-        Format::Nftr | Format::Bnr => no_converter(file),
-        Format::Sdat | Format::Swav | Format::Swar | Format::Strm => no_converter(file),
-        Format::Sbnk | Format::Sseq | Format::Ssar => no_converter(file),
+        Format::Nclr => art::palette(file, output),
+        Format::Ncgr => art::tiles(&context.art, file, output),
+        Format::Nscr => art::screen(&context.art, file, output),
+        Format::Ncer => art::cells(&context.art, file, output),
+        Format::Nanr => art::animations(&context.art, file, output),
+        Format::Nftr => art::font(file, output),
+        Format::Bnr => art::banner(file, output),
+        Format::Sdat => sound::archive(context.catalog, file, output),
+        Format::Swav => sound::wave(file, output),
+        Format::Swar => sound::wave_archive(file, output),
+        Format::Strm => sound::stream(file, output),
+        Format::Sbnk => sound::bank(file, output),
+        Format::Sseq => sound::sequence(file, output),
+        Format::Ssar => sound::sequence_archive(context.catalog, file, output),
 
         Format::Spa | Format::Bmg | Format::Kcl | Format::Nkm => no_converter(file),
         Format::KartPhysics | Format::CharacterPhysics | Format::KartOffsets => no_converter(file),

@@ -15,11 +15,13 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod art;
 mod catalog;
 mod dispatch;
 mod options;
 mod output;
 mod run;
+mod sound;
 
 pub use options::Options;
 pub use run::{Conversion, convert};

@@ -29,5 +29,15 @@ macro_rules! documents {
 }
 
 documents! {
+    "banner" version 1: crate::art::BannerDocument,
+    "nanr" version 1: crate::art::CellAnimationsDocument,
+    "ncer" version 1: crate::art::CellsDocument,
+    "nclr" version 1: cartwheel_nitro::g2d::Palette,
+    "nftr" version 1: crate::art::FontDocument,
+    "nscr" version 1: crate::art::ScreenDocument,
+    "sbnk" version 1: cartwheel_nitro::sound::Bank,
+    "sdat" version 1: crate::sound::SoundArchiveDocument,
+    "ssar" version 1: crate::sound::SequenceArchiveDocument,
+    "swar" version 1: crate::sound::WaveArchiveDocument,
     "manifest" version 1: crate::Manifest,
 }

@@ -3,11 +3,13 @@
 //! The [`Manifest`] accounts for every file that was found, by [`Format`]. Every JSON file in
 //! the library is a [`Document`], written by [`to_json`] and read by [`load`] or [`from_json`].
 
+pub mod art;
 mod document;
 mod format;
 mod json;
 mod manifest;
 mod pretty;
+pub mod sound;
 
 pub use document::{Document, schemas};
 pub use format::Format;
