@@ -76,7 +76,12 @@ impl<'a> Scope<'a> {
         let archive: Vec<&File> = self.archive.iter().filter(is_wanted).collect();
         let stem = &self.file.stem;
         let same_name = |file: &File| (file.stem == *stem).then_some(0);
-        let extends = |file: &File| shared_length(stem, &file.stem).map(|it| (it, fit(file)));
+        // Of two equal names, one that another file of this format has exactly is spoken for.
+        let is_free = |file: &File| {
+            !self.near.iter().any(|it| it.format() == self.file.format() && it.stem == file.stem)
+        };
+        let extends =
+            |file: &File| shared_length(stem, &file.stem).map(|it| (it, fit(file), is_free(file)));
         let fits = |file: &File| Some(fit(file)).filter(|&fit| fit != Fit::No);
         let is_numbered = number(self.file).is_some();
 

@@ -118,3 +118,9 @@ fn a_damaged_partner_only_warns_and_is_not_replaced() {
     assert_eq!((screen.outputs.len(), screen.pairings.len()), (2, 1));
     assert!(screen.warnings[0].contains(r#""bg.nclr", cannot be read"#));
 }
+
+#[test]
+fn tiles_with_a_screen_of_their_own_lose_a_tie() {
+    let screen = asset(files("BG.nscr IngameBG.ncgr bottombg.ncgr bottombg.nscr"), "BG.nscr");
+    assert_eq!(partners(&screen), [("IngameBG.ncgr", PairingRule::NameExtends)]);
+}
