@@ -42,7 +42,9 @@ adpcm = bytes.fromhex("0000000077f7803c")
 wave = waves.SWAV.fromData(adpcm, waveType=WaveType.ADPCM, totalLength=2)
 sdat.waveArchives.append(("WAVES", wave_archives.SWAR.fromWaves([wave])))
 
-stream = streams.STRM.fromChannels([[b"\1\0\2\0", b"\3\0\4\0"], [b"\5\0\6\0", b"\7\0\x08\0"]])
+stream = streams.STRM.fromChannels(
+    [[b"\1\0\2\0", b"\3\0\4\0"], [b"\5\0\6\0", b"\7\0\x08\0"]]
+)
 stream.waveType = WaveType.PCM16
 stream.samplesPerBlock = stream.samplesInLastBlock = 2
 sdat.streams.append(("VOICE", stream))
