@@ -15,6 +15,8 @@
 
 mod color;
 mod error;
+pub mod exact;
+pub mod fields;
 mod fixed;
 mod hex_bytes;
 pub mod limits;

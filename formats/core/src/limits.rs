@@ -44,3 +44,9 @@ pub fn check(count: usize, limit: usize, what: impl Display) -> Result<()> {
     }
     Ok(())
 }
+
+/// Nodes and listed prisms in one collision octree, counting each list once.
+pub const OCTREE_ENTRIES: usize = 1 << 23;
+
+/// Bytes of text in one message file, counting a shared string each time it is used.
+pub const TEXT_BYTES: usize = 16 << 20;

@@ -40,4 +40,11 @@ documents! {
     "ssar" version 1: crate::sound::SequenceArchiveDocument,
     "swar" version 1: crate::sound::WaveArchiveDocument,
     "manifest" version 1: crate::Manifest,
+    "kcl" version 1: cartwheel_mkds::kcl::Kcl,
+    "nkm" version 1: cartwheel_mkds::nkm::Nkm,
+    "kart_physics" version 1: cartwheel_mkds::tables::KartPhysicsTable,
+    "character_physics" version 1: cartwheel_mkds::tables::CharacterPhysicsTable,
+    "kart_offsets" version 1: cartwheel_mkds::tables::KartOffsetsTable,
+    "cpu_params" version 1: cartwheel_mkds::tables::CpuParamsTable,
+    "object_table" version 1: cartwheel_mkds::tables::ObjectTable,
 }

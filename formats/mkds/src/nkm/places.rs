@@ -1,0 +1,384 @@
+//! The stage, and what is placed on it: objects, paths, points, areas and cameras.
+
+use binrw::{BinRead, BinWrite};
+use cartwheel_core::fields::Bits;
+use cartwheel_core::{Fx16, Fx32, Rgb555, named_values, packed_fields};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Index;
+use crate::Vector;
+
+/// A map object (OBJI).
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(default, deny_unknown_fields)]
+pub struct Object {
+    /// In world units.
+    pub position: Vector,
+    /// Degrees about x, y and z, applied in that order.
+    pub rotation: Vector,
+    /// On each axis.
+    pub scale: Vector,
+    /// Which object it is.
+    pub id: u16,
+    /// The path that it follows.
+    pub path: Index,
+    /// What they mean depends on the object.
+    pub settings: [i16; 7],
+    /// Each of the low four decimal digits is a clip-area group; 10000 idles it in the countdown.
+    pub clip_groups: u16,
+    /// It is there in time trials too.
+    #[br(map = |stored: u16| stored != 0)]
+    #[bw(map = |&on| u16::from(on))]
+    #[brw(pad_after = 2)]
+    pub in_time_trials: bool,
+}
+
+impl Default for Object {
+    fn default() -> Self {
+        Self {
+            position: Vector::default(),
+            rotation: Vector::default(),
+            scale: [Fx32::ONE; 3],
+            id: 0,
+            path: Index::NONE,
+            settings: [0; 7],
+            clip_groups: 0,
+            in_time_trials: true,
+        }
+    }
+}
+
+/// A run of path points (PATH), which starts where the paths before it end.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    BinRead,
+    BinWrite,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(default, deny_unknown_fields)]
+pub struct Path {
+    /// A label. Objects and cameras find a path by its position instead.
+    pub id: u8,
+    /// Its last point leads back to its first.
+    #[br(map = |stored: u8| stored != 0)]
+    #[bw(map = |&on| u8::from(on))]
+    pub closed: bool,
+    /// How many points it has.
+    pub point_count: u16,
+}
+
+/// A point of a path (POIT).
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    BinRead,
+    BinWrite,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(default, deny_unknown_fields)]
+pub struct PathPoint {
+    /// In world units.
+    pub position: Vector,
+    /// Its place within the path.
+    #[brw(pad_after = 1)]
+    pub number: u8,
+    /// What it means depends on the object.
+    pub duration: i16,
+    /// What they mean depends on the object.
+    pub settings: [i16; 2],
+}
+
+/// The settings of the whole course (STAG).
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(default, deny_unknown_fields)]
+pub struct Stage {
+    /// Often another course's, in a custom track.
+    pub course_number: u16,
+    /// Laps in a race, or seconds in Shine Runners.
+    pub laps: u16,
+    /// The starting grid is mirrored.
+    #[br(map = |stored: u8| stored != 0)]
+    #[bw(map = |&on| u8::from(on))]
+    pub mirrored_grid: bool,
+    /// Fog is on.
+    #[br(map = |stored: u8| stored != 0)]
+    #[bw(map = |&on| u8::from(on))]
+    pub fog: bool,
+    /// How the fog thickens: 0 evenly, 1 late, 2 early.
+    pub fog_curve: u8,
+    /// The hardware's fog shift.
+    #[brw(pad_after = 8)]
+    pub fog_shift: u8,
+    /// The hardware's fog offset.
+    pub fog_offset: i32,
+    /// The fog's colour.
+    pub fog_color: FogColor,
+    /// Chosen by a prism's `light`.
+    pub kart_tints: [Rgb555; 4],
+    /// Map objects beyond this distance are not drawn.
+    pub object_far_clip: Fx32,
+    /// In units of 16 world units; below 1 means 1600.
+    pub far_plane: Fx32,
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self {
+            course_number: 0,
+            laps: 3,
+            mirrored_grid: false,
+            fog: false,
+            fog_curve: 0,
+            fog_shift: 0,
+            fog_offset: 0,
+            fog_color: FogColor::default(),
+            kart_tints: [Rgb555::WHITE; 4],
+            object_far_clip: Fx32::ZERO,
+            far_plane: Fx32::ZERO,
+        }
+    }
+}
+
+packed_fields! {
+    /// The colour of fog, each channel from 0 to 31.
+    pub FogColor(u32) {
+        /// Red.
+        red: Bits<5> = 0,
+        /// Green.
+        green: Bits<5> = 5,
+        /// Blue.
+        blue: Bits<5> = 10,
+        /// Opacity.
+        alpha: Bits<5> = 15,
+    }
+}
+
+/// A start (KTPS), a reference for the map (KTP2), a cannon's target (KTPC) or a mission's end (KTPM).
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    BinRead,
+    BinWrite,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(default, deny_unknown_fields)]
+pub struct Point {
+    /// In world units.
+    pub position: Vector,
+    /// Degrees about x, y and z. A yaw of 0 faces +Z, and 90 faces +X.
+    pub rotation: Vector,
+    /// For a cannon's target, where a CPU goes next in battle. Elsewhere it is unused.
+    pub next_battle_point: Index,
+    /// A race's one start has none.
+    pub id: Index,
+}
+
+/// Where a kart is put back after a fall (KTPJ).
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    BinRead,
+    BinWrite,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(default, deny_unknown_fields)]
+pub struct Respawn {
+    /// In world units.
+    pub position: Vector,
+    /// Degrees about x, y and z. Up to version 34 it may be a direction instead.
+    pub rotation: Vector,
+    /// Where a CPU rejoins its route, in a race or a battle.
+    pub cpu_point: Index,
+    /// Where the kart rejoins the items' route.
+    pub item_point: Index,
+    /// What checkpoints call it. Maps before version 32 have none.
+    #[brw(pad_after = 2)]
+    pub id: Index,
+}
+
+/// A box or a cylinder with a purpose (AREA).
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(default, deny_unknown_fields)]
+pub struct Area {
+    /// The centre of its base.
+    pub position: Vector,
+    /// At 1, a box is 100 world units each way.
+    pub size: Vector,
+    /// Its own x, y and z, as unit vectors.
+    pub axes: [Vector; 3],
+    /// What they mean depends on the kind.
+    pub parameters: [i16; 2],
+    /// Where a stalled CPU is put, for `cpu_recovery`.
+    pub cpu_point: Index,
+    /// Its shape.
+    pub shape: AreaShape,
+    /// The camera, for `replay_camera`.
+    pub camera: u8,
+    /// Its purpose.
+    #[brw(pad_after = 3)]
+    pub kind: AreaKind,
+}
+
+impl Default for Area {
+    fn default() -> Self {
+        let (zero, one) = (Fx32::ZERO, Fx32::ONE);
+        Self {
+            position: [zero; 3],
+            size: [one; 3],
+            axes: [[one, zero, zero], [zero, one, zero], [zero, zero, one]],
+            parameters: [0; 2],
+            cpu_point: Index::NONE,
+            shape: AreaShape::Box,
+            camera: 0,
+            kind: AreaKind::default(),
+        }
+    }
+}
+
+named_values! {
+    /// The shape of an area.
+    AreaShape(u8, 8 bits) {
+        Box = 0 "box",
+        Cylinder = 1 "cylinder",
+    }
+}
+
+named_values! {
+    /// What an area is for.
+    AreaKind(u8, 8 bits) {
+        ReplayCamera = 1 "replay_camera",
+        MissionEnd = 2 "mission_end",
+        Clip = 3 "clip",
+        CpuRecovery = 4 "cpu_recovery",
+        MissionRivalPass = 5 "mission_rival_pass",
+    }
+}
+
+/// A camera of the introduction or of a replay (CAME).
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    BinRead,
+    BinWrite,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(default, deny_unknown_fields)]
+pub struct Camera {
+    /// In world units.
+    pub position: Vector,
+    /// Degrees about x, y and z.
+    pub rotation: Vector,
+    /// Where it looks at first and at last; for one that follows a kart, offsets from it.
+    pub targets: [Vector; 2],
+    /// The zoom at first.
+    pub start_view: FieldOfView,
+    /// The zoom at last.
+    pub end_view: FieldOfView,
+    /// Progress of the zoom in one tick.
+    pub zoom_speed: Fx16,
+    /// How it moves.
+    pub kind: CameraKind,
+    /// The path that it follows.
+    pub path: Index,
+    /// Progress along the path in one tick.
+    pub path_speed: Fx16,
+    /// Progress between the targets in one tick.
+    pub target_speed: Fx16,
+    /// In ticks.
+    pub duration: u16,
+    /// The camera after it.
+    pub next: Index,
+    /// The screen whose introduction it opens.
+    #[brw(pad_after = 1)]
+    pub starts_intro: IntroScreen,
+}
+
+/// Half of a camera's vertical angle. The game uses the sine and cosine as stored.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(default, deny_unknown_fields)]
+pub struct FieldOfView {
+    /// The angle.
+    pub degrees: u16,
+    /// Its sine.
+    pub sine: Fx16,
+    /// Its cosine.
+    pub cosine: Fx16,
+}
+
+impl FieldOfView {
+    /// Half an angle of view, with its sine and cosine.
+    pub fn from_degrees(degrees: u16) -> Self {
+        let (sine, cosine) = f64::from(degrees).to_radians().sin_cos();
+        Self { degrees, sine: Fx16::from_f64(sine), cosine: Fx16::from_f64(cosine) }
+    }
+}
+
+impl Default for FieldOfView {
+    fn default() -> Self {
+        Self::from_degrees(30)
+    }
+}
+
+named_values! {
+    /// How a camera moves, and what it watches.
+    CameraKind(u16, 16 bits) {
+        FixedOnKart = 0 "fixed_on_kart",
+        PathOnKart = 1 "path_on_kart",
+        FixedOnTargets = 2 "fixed_on_targets",
+        PathOnTargets = 3 "path_on_targets",
+        BottomIntro = 4 "bottom_intro",
+        Follow = 5 "follow",
+        FollowAfterFinish = 6 "follow_after_finish",
+        BattleIntro = 7 "battle_intro",
+        MissionFinish = 8 "mission_finish",
+    }
+}
+
+named_values! {
+    /// The screen whose introduction a camera opens.
+    IntroScreen(u8, 8 bits) {
+        Neither = 0 "neither",
+        Top = 1 "top",
+        Bottom = 2 "bottom",
+    }
+}
