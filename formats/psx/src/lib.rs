@@ -1,0 +1,1 @@
+//! Readers and writers for the PlayStation's disc, picture, model and sound formats.

@@ -1,0 +1,1 @@
+//! Readers and writers for the formats of Rugrats: Search for Reptar.
