@@ -40,6 +40,8 @@ documents! {
     "ssar" version 1: crate::sound::SequenceArchiveDocument,
     "swar" version 1: crate::sound::WaveArchiveDocument,
     "manifest" version 1: crate::Manifest,
+    "spa" version 1: cartwheel_nitro::spa::Spa,
+    "bmg" version 1: cartwheel_nitro::bmg::Bmg,
     "kcl" version 1: cartwheel_mkds::kcl::Kcl,
     "nkm" version 1: cartwheel_mkds::nkm::Nkm,
     "kart_physics" version 1: cartwheel_mkds::tables::KartPhysicsTable,

@@ -1,6 +1,7 @@
 //! Readers and writers for the Nintendo DS system formats.
 
 pub mod banner;
+pub mod bmg;
 pub mod compression;
 mod container;
 pub mod file_table;
@@ -10,4 +11,5 @@ pub mod g3d;
 pub mod narc;
 pub mod rom;
 pub mod sound;
+pub mod spa;
 pub mod texel;
