@@ -1,7 +1,10 @@
 //! Hands each file to the converter of its format.
 
-use cartwheel_core::{Error, ErrorKind, Result};
-use cartwheel_library::Format;
+use cartwheel_core::{Error, ErrorKind, Result, Warnings};
+use cartwheel_library::{Document, Format};
+use cartwheel_mkds::nkm::Nkm;
+use cartwheel_mkds::tables;
+use cartwheel_nitro::bmg::Bmg;
 
 use crate::Options;
 use crate::catalog::{Catalog, File};
@@ -54,10 +57,27 @@ pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) 
         Format::Sseq => sound::sequence(file, output),
         Format::Ssar => sound::sequence_archive(context.catalog, file, output),
 
-        Format::Spa | Format::Bmg | Format::Kcl | Format::Nkm => no_converter(file),
-        Format::KartPhysics | Format::CharacterPhysics | Format::KartOffsets => no_converter(file),
-        Format::CpuParams | Format::ObjectTable => no_converter(file),
+        Format::Spa => crate::particles::archive(file, output),
+        Format::Bmg => document(Bmg::read, file, output),
+        Format::Kcl => crate::mario_kart::collision(file, output),
+        Format::Nkm => document(Nkm::read, file, output),
+        Format::KartPhysics => document(tables::KartPhysicsTable::read, file, output),
+        Format::CharacterPhysics => document(tables::CharacterPhysicsTable::read, file, output),
+        Format::KartOffsets => document(tables::KartOffsetsTable::read, file, output),
+        Format::CpuParams => document(tables::CpuParamsTable::read, file, output),
+        Format::ObjectTable => document(tables::ObjectTable::read, file, output),
     }
+}
+
+/// Converts a format whose JSON document is all that there is to it.
+fn document<T: Document>(
+    read: fn(&[u8], &mut Warnings) -> Result<T>,
+    file: &File,
+    output: &mut Output,
+) -> Result<()> {
+    let document = read(&file.bytes()?, &mut output.warnings)?;
+    output.write_json(&document);
+    Ok(())
 }
 
 /// Compressed data of no known format is still worth having unpacked.

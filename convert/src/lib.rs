@@ -18,8 +18,10 @@
 mod art;
 mod catalog;
 mod dispatch;
+mod mario_kart;
 mod options;
 mod output;
+mod particles;
 mod run;
 mod sound;
 
