@@ -13,6 +13,7 @@ pub(crate) const SUFFIXES: [&str; 6] = [".glb", ".json", ".png", ".wav", ".mid",
 /// Outputs that belong to a folder rather than to one of its files.
 pub(crate) const COURSE_SCENE_NAME: &str = "course.glb";
 pub(crate) const COURSE_DOCUMENT_NAME: &str = "course.json";
+pub(crate) const COURSE_LIST_NAME: &str = "courses.json";
 
 /// A file's position in the catalog, where containers come before their members.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,7 +44,7 @@ pub(crate) struct File<'a> {
 
 impl<'a> File<'a> {
     pub(crate) fn name(&self) -> &'a str {
-        &self.entry.name
+        self.entry.lifted_name.as_ref().unwrap_or(&self.entry.name)
     }
 
     pub(crate) fn format(&self) -> Format {
@@ -138,6 +139,15 @@ impl<'a> Catalog<'a> {
         ids.into_iter().flatten().map(|&id| self.get(id))
     }
 
+    /// The archive or folder beside `main` that holds its textures, as `aTex.carc` does for `a.carc`.
+    pub(crate) fn texture_twin(&self, main: &File) -> Option<&File<'a>> {
+        let parent = self.parent(main)?;
+        let stems = ["tex", "_tex"].map(|ending| format!("{}{ending}", main.stem));
+        let twins = stems.iter().flat_map(|stem| self.with_stem(parent, stem));
+        let twins = twins.filter(|twin| !twin.children.is_empty());
+        twins.min_by_key(|twin| (twin.format() != main.format(), twin.name()))
+    }
+
     /// The innermost container around `file` that is not a plain folder.
     pub(crate) fn container(&self, file: &File) -> Option<&File<'a>> {
         self.ancestors(file).find(|ancestor| ancestor.format() != Format::Folder)
@@ -160,7 +170,7 @@ pub(crate) fn relative_path(from: &str, to: &str) -> String {
 
 fn reserved_names() -> UniqueNames {
     let mut names = UniqueNames::default();
-    for name in [MANIFEST_NAME, COURSE_SCENE_NAME, COURSE_DOCUMENT_NAME] {
+    for name in [MANIFEST_NAME, COURSE_SCENE_NAME, COURSE_DOCUMENT_NAME, COURSE_LIST_NAME] {
         names.claim(name);
     }
     names
@@ -184,9 +194,11 @@ fn claim_name(entry: &Entry, names: &mut UniqueNames) -> String {
 
 fn stem_of(entry: &Entry) -> String {
     const PACKED: [&str; 9] = ["lz", "lz10", "lz11", "lz77", "l", "cmp", "huff", "rle", "bin"];
-    let name = entry.name.to_lowercase();
+    let name = entry.lifted_name.as_ref().unwrap_or(&entry.name).to_lowercase();
     if entry.format == Format::Folder {
-        return name;
+        // An extracted archive is a folder that keeps the archive's name.
+        let stem = [".carc", ".narc"].iter().find_map(|extension| name.strip_suffix(extension));
+        return stem.unwrap_or(&name).to_owned();
     }
     let unpacked = match name.rsplit_once('.') {
         Some((rest, extension)) if PACKED.contains(&extension) => rest,

@@ -1,31 +1,37 @@
 //! Hands each file to the converter of its format.
 
-use cartwheel_core::{Error, ErrorKind, Result, Warnings};
+use cartwheel_core::{Result, Warnings};
 use cartwheel_library::{Document, Format};
 use cartwheel_mkds::nkm::Nkm;
 use cartwheel_mkds::tables;
 use cartwheel_nitro::bmg::Bmg;
+use cartwheel_nitro::g3d::animation::{
+    ColorClip, FlipBookClip, JointClip, TextureMatrixClip, VisibilityClip,
+};
 
 use crate::Options;
 use crate::catalog::{Catalog, File};
+use crate::models;
 use crate::output::Output;
+use crate::overrides::Overrides;
 use crate::{art, sound};
 
 /// What every converter may consult.
 pub(crate) struct Context<'a> {
     pub(crate) catalog: &'a Catalog<'a>,
     pub(crate) options: &'a Options,
+    pub(crate) plan: models::Plan,
     art: art::Partners<'a>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(catalog: &'a Catalog<'a>, options: &'a Options) -> Self {
-        Self { catalog, options, art: art::Partners::new(catalog) }
+        let plan = models::Plan::new(catalog, &Overrides::find(catalog, options));
+        Self { catalog, options, plan, art: art::Partners::new(catalog) }
     }
 }
 
 pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) -> Result<()> {
-    let _ = (context.catalog, context.options);
     match file.format() {
         Format::Unknown
         | Format::Folder
@@ -37,10 +43,13 @@ pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) 
             unpacked(file, output)
         }
 
-        Format::Nsbmd | Format::Nsbtx => no_converter(file),
-        Format::Nsbca | Format::Nsbta | Format::Nsbtp | Format::Nsbma | Format::Nsbva => {
-            no_converter(file)
-        }
+        Format::Nsbmd => models::convert_models(context, file, output),
+        Format::Nsbtx => models::convert_textures(context, file, output),
+        Format::Nsbca => models::convert_animations::<JointClip>(context, file, output),
+        Format::Nsbta => models::convert_animations::<TextureMatrixClip>(context, file, output),
+        Format::Nsbtp => models::convert_animations::<FlipBookClip>(context, file, output),
+        Format::Nsbma => models::convert_animations::<ColorClip>(context, file, output),
+        Format::Nsbva => models::convert_animations::<VisibilityClip>(context, file, output),
 
         Format::Nclr => art::palette(file, output),
         Format::Ncgr => art::tiles(&context.art, file, output),
@@ -85,8 +94,4 @@ fn unpacked(file: &File, output: &mut Output) -> Result<()> {
     output.write(".bin", file.bytes()?.into_owned());
     output.warnings.push("it was unpacked, but what it holds is of no known format");
     Ok(())
-}
-
-fn no_converter(file: &File) -> Result<()> {
-    Err(Error::new(ErrorKind::Unsupported, format!("{} has no converter", file.format())))
 }

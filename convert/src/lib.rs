@@ -17,10 +17,13 @@
 
 mod art;
 mod catalog;
+mod course;
 mod dispatch;
 mod mario_kart;
+mod models;
 mod options;
 mod output;
+mod overrides;
 mod particles;
 mod run;
 mod sound;

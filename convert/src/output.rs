@@ -72,4 +72,22 @@ impl Output {
         self.pairings.push(Pairing::new(role, &partner.source, rule, Vec::new()));
         self.credits.push(Credit { partner: partner.id, output: None });
     }
+
+    /// Records that `partner` gave these `names` to the one output at `path`.
+    pub(crate) fn pair_into(
+        &mut self,
+        path: &str,
+        role: &str,
+        partner: &File,
+        rule: PairingRule,
+        names: Vec<String>,
+    ) {
+        self.pairings.push(Pairing::new(role, &partner.source, rule, names));
+        self.credit(path, partner.id);
+    }
+
+    /// Makes `partner` list the output at `path`, with no pairing of its own.
+    pub(crate) fn credit(&mut self, path: &str, partner: FileId) {
+        self.credits.push(Credit { partner, output: Some(path.to_owned()) });
+    }
 }

@@ -1,5 +1,6 @@
 //! Runs the converters in parallel, and gathers their reports into the manifest.
 
+use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,8 +12,10 @@ use rayon::prelude::*;
 
 use crate::Options;
 use crate::catalog::{Catalog, File};
+use crate::course::{self, Course};
 use crate::dispatch::{Context, convert_file};
 use crate::output::Output;
+use crate::overrides::Overrides;
 
 /// What a conversion did.
 #[derive(Debug)]
@@ -41,28 +44,30 @@ pub fn convert(
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> io::Result<Conversion> {
     let mut root = Entry::new("", Format::Folder, Vec::new().into());
-    root.children = inputs.to_vec();
+    root.children = Overrides::join_inputs(inputs, options);
     let catalog = Catalog::new(&root);
     let context = Context::new(&catalog, options);
 
     let mut assets: Vec<Asset> =
         catalog.files().iter().map(|file| asset_of(&context, file)).collect();
-    let jobs: Vec<&File> = catalog
-        .files()
-        .iter()
-        .filter(|file| assets[file.id.index()].status == Status::Converted)
-        .collect();
+    let courses = Course::find_all(&catalog);
+    let jobs = jobs(&context, &assets, &courses);
     let done = AtomicUsize::new(0);
-    let run = |&file: &&File| {
-        let report = run_job(file, store, |output| convert_file(&context, file, output));
+    let run = |(file, job): &(&File, Job)| {
+        let report = run_job(file, store, job);
         progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
         report
     };
     let reports: Vec<Report> = jobs.par_iter().with_max_len(1).map(run).collect();
 
-    let owners = || jobs.iter().zip(&reports);
-    owners().for_each(|(file, report)| report.enter(&mut assets[file.id.index()]));
+    for ((file, _), report) in jobs.iter().zip(&reports) {
+        report.enter(&mut assets[file.id.index()]);
+    }
     reports.iter().for_each(|report| report.credit_partners(&mut assets));
+    for asset in &mut assets {
+        let mut listed = HashSet::new();
+        asset.outputs.retain(|path| listed.insert(path.clone()));
+    }
     assets.retain(|asset| asset.format != Format::Folder || has_remarks(asset));
 
     let manifest = Manifest::new(assets);
@@ -72,6 +77,37 @@ pub fn convert(
         kept.push(MANIFEST_NAME.to_owned());
     }
     Ok(Conversion { manifest, written, kept })
+}
+
+/// A conversion, whose outputs and remarks go under the name of one file.
+type Job<'a> = Box<dyn Fn(&mut Output) -> Result<()> + Sync + 'a>;
+
+/// One job for each file that is wanted, and one for each thing that several files make up.
+fn jobs<'a>(
+    context: &'a Context,
+    assets: &[Asset],
+    courses: &'a [Course],
+) -> Vec<(&'a File<'a>, Job<'a>)> {
+    let catalog = context.catalog;
+    let status = |file: &File| assets[file.id.index()].status;
+    let mut jobs: Vec<(&File, Job)> = Vec::new();
+    let mut course_folders = BTreeMap::<_, Vec<_>>::new();
+    for course in courses {
+        if course.main_parts().all(|part| status(part) != Status::Skipped) {
+            jobs.push((course.root, Box::new(|output| course::convert(context, course, output))));
+            if let Some(folder) = catalog.parent(course.root).filter(|f| f.stem == "course") {
+                course_folders.entry(folder.id).or_default().push(course);
+            }
+        }
+    }
+    for (folder, courses) in course_folders {
+        let folder = catalog.get(folder);
+        jobs.push((folder, Box::new(move |output| course::list(folder, &courses, output))));
+    }
+    for file in catalog.files().iter().filter(|file| status(file) == Status::Converted) {
+        jobs.push((file, Box::new(|output| convert_file(context, file, output))));
+    }
+    jobs
 }
 
 /// A file's entry in the manifest, as far as opening it has decided that.
@@ -85,7 +121,8 @@ fn asset_of(context: &Context, file: &File) -> Asset {
         (None, _) if is_wanted => Status::Converted,
         _ => Status::Skipped,
     };
-    let source = if file.source.is_empty() { "." } else { &file.source };
+    let source =
+        [&file.source, file.name()].into_iter().find(|name| !name.is_empty()).unwrap_or(".");
     let mut asset = Asset::new(source.to_owned(), entry.format, status);
     asset.compression.clone_from(&entry.compression);
     asset.error = entry.error.as_ref().map(Error::to_string);
@@ -98,7 +135,7 @@ fn is_container(format: Format) -> bool {
 }
 
 fn has_remarks(asset: &Asset) -> bool {
-    asset.error.is_some() || !asset.warnings.is_empty()
+    asset.error.is_some() || !asset.warnings.is_empty() || !asset.outputs.is_empty()
 }
 
 /// A finished job, without the bytes of its files.
@@ -155,10 +192,7 @@ impl Report {
             let outputs = &mut assets[credit.partner.index()].outputs;
             let is_credited =
                 |path: &&String| credit.output.as_ref().is_none_or(|one| one == *path);
-            let paths: Vec<String> = self.paths.iter().filter(is_credited).cloned().collect();
-            if !outputs.ends_with(&paths) {
-                outputs.extend(paths);
-            }
+            outputs.extend(self.paths.iter().filter(is_credited).cloned());
         }
     }
 }

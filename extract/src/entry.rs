@@ -12,6 +12,8 @@ pub struct Entry {
     /// Its name in its container. That is untrusted text, but holds no `/` and differs from its
     /// siblings'. Only an input whose members stand at the root has an empty one.
     pub name: String,
+    /// The name on disk of an input whose members stand at the root.
+    pub lifted_name: Option<String>,
     /// What `content` is. Compressed data of no known format has its compression here.
     pub format: Format,
     /// The compression that was taken off, outermost first.
@@ -35,6 +37,7 @@ impl Entry {
     pub fn new(name: impl Into<String>, format: Format, content: Blob) -> Self {
         Self {
             name: name.into(),
+            lifted_name: None,
             format,
             compression: Vec::new(),
             stored: content.clone(),

@@ -72,7 +72,7 @@ fn lift_lone_root(inputs: &mut [Entry]) {
     if let [root] = roots.as_mut_slice()
         && !root.children.iter().any(|member| taken.contains(&member.name.to_lowercase()))
     {
-        root.name.clear();
+        root.lifted_name = Some(std::mem::take(&mut root.name));
     }
 }
 

@@ -34,6 +34,9 @@ pub const JOINTS: usize = 1024;
 /// Shapes drawn by one model.
 pub const DRAWS: usize = 4096;
 
+/// Nodes in one glTF scene.
+pub const SCENE_NODES: usize = 1 << 16;
+
 /// Warnings kept for one file.
 pub const WARNINGS: usize = 200;
 

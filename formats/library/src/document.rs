@@ -1,5 +1,6 @@
 //! The kinds of JSON document, and their schemas.
 
+use cartwheel_nitro::g3d::animation::{self, AnimationFile};
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -39,6 +40,14 @@ documents! {
     "sdat" version 1: crate::sound::SoundArchiveDocument,
     "ssar" version 1: crate::sound::SequenceArchiveDocument,
     "swar" version 1: crate::sound::WaveArchiveDocument,
+    "course" version 1: crate::course::CourseDocument,
+    "courses" version 1: crate::course::CourseList,
+    "textures" version 1: crate::textures::TextureList,
+    "nsbca" version 1: AnimationFile<animation::JointClip>,
+    "nsbta" version 1: AnimationFile<animation::TextureMatrixClip>,
+    "nsbtp" version 1: AnimationFile<animation::FlipBookClip>,
+    "nsbma" version 1: AnimationFile<animation::ColorClip>,
+    "nsbva" version 1: AnimationFile<animation::VisibilityClip>,
     "manifest" version 1: crate::Manifest,
     "spa" version 1: cartwheel_nitro::spa::Spa,
     "bmg" version 1: cartwheel_nitro::bmg::Bmg,

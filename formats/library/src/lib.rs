@@ -4,12 +4,14 @@
 //! the library is a [`Document`], written by [`to_json`] and read by [`load`] or [`from_json`].
 
 pub mod art;
+pub mod course;
 mod document;
 mod format;
 mod json;
 mod manifest;
 mod pretty;
 pub mod sound;
+pub mod textures;
 
 pub use document::{Document, schemas};
 pub use format::Format;

@@ -11,13 +11,6 @@ pub struct Prefab {
     is_placed: bool,
 }
 
-impl Prefab {
-    /// How many nodes each placing adds.
-    pub fn node_count(&self) -> usize {
-        self.nodes.len()
-    }
-}
-
 impl Scene {
     /// Takes in the meshes, materials and images of `part`, which all its copies will share.
     pub fn import(&mut self, mut part: Scene) -> Prefab {

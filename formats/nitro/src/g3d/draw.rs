@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use cartwheel_core::{Error, Fx16, Fx32, Result, Rgb555, Warnings, limits};
 use glam::{Affine3A, Vec2, Vec3};
+use serde::Serialize;
 
 use super::budget::Budget;
 use super::node::vector;
@@ -45,7 +46,8 @@ pub struct Draw {
 }
 
 /// A way of making texture coordinates as the camera moves.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Mapping {
     /// From the normal, as the camera sees it.
     Environment,
@@ -223,7 +225,10 @@ impl<'a> Machine<'a> {
 
     /// The joint of a matrix, or the heaviest joint of a blend.
     fn main_joint(&self, matrix: Matrix) -> usize {
-        self.drawing.main_joint(matrix.placement)
+        self.drawing
+            .weights(matrix.placement)
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(0, |term| term.0)
     }
 
     fn enter_node(&mut self, node: usize, cancelled_node: Option<usize>) {

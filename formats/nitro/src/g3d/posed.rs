@@ -24,15 +24,13 @@ impl Posed {
 }
 
 impl Drawing {
-    /// The joint of a placement, or the heaviest joint of a blend.
-    pub fn main_joint(&self, placement: Placement) -> usize {
-        match placement {
-            Placement::Joint(joint) => joint,
-            Placement::Blend(blend) => self.blends[blend]
-                .iter()
-                .max_by(|a, b| a.1.total_cmp(&b.1))
-                .map_or(0, |term| term.0),
-        }
+    /// The joints that move a placement, with their weights.
+    pub fn weights(&self, placement: Placement) -> impl Iterator<Item = (usize, f32)> {
+        let (sole, blend) = match placement {
+            Placement::Joint(joint) => (Some((joint, 1.0)), &[][..]),
+            Placement::Blend(blend) => (None, &self.blends[blend][..]),
+        };
+        sole.into_iter().chain(blend.iter().copied())
     }
 
     /// The matrices for one pose of each of the model's nodes.

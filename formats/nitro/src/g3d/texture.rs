@@ -184,6 +184,16 @@ impl TextureSet {
         container::write(MAGIC, 1, Arrangement::OffsetTable, &[(TAG, self.write_body()?)])
     }
 
+    /// The texture with this name.
+    pub fn texture(&self, name: &str) -> Option<&Texture> {
+        self.textures.iter().find(|texture| texture.name == name)
+    }
+
+    /// The palette with this name.
+    pub fn palette(&self, name: &str) -> Option<&Palette> {
+        self.palettes.iter().find(|palette| palette.name == name)
+    }
+
     /// Adds a palette with colours of its own.
     pub fn add_palette(&mut self, name: impl Into<String>, colors: &[Rgb555]) {
         // The hardware finds most palettes at multiples of 16 bytes.
