@@ -21,13 +21,20 @@ pub(crate) struct Context<'a> {
     pub(crate) catalog: &'a Catalog<'a>,
     pub(crate) options: &'a Options,
     pub(crate) plan: models::Plan,
+    pub(crate) reptar: crate::reptar::ReptarDiscs<'a>,
     art: art::Partners<'a>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(catalog: &'a Catalog<'a>, options: &'a Options) -> Self {
         let plan = models::Plan::new(catalog, &Overrides::find(catalog, options));
-        Self { catalog, options, plan, art: art::Partners::new(catalog) }
+        Self {
+            catalog,
+            options,
+            reptar: crate::reptar::ReptarDiscs::new(catalog),
+            plan,
+            art: art::Partners::new(catalog),
+        }
     }
 }
 
@@ -50,6 +57,20 @@ pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) 
         Format::Nsbtp => models::convert_animations::<FlipBookClip>(context, file, output),
         Format::Nsbma => models::convert_animations::<ColorClip>(context, file, output),
         Format::Nsbva => models::convert_animations::<VisibilityClip>(context, file, output),
+
+        Format::Cue | Format::RawDisc | Format::Iso | Format::Chd => Ok(()),
+        Format::Cdda | Format::PsExe => no_converter(file),
+        Format::ReptarExecutable | Format::ReptarFont | Format::ReptarCard => no_converter(file),
+        Format::ReptarSpeechTable | Format::ReptarSpeech => no_converter(file),
+        Format::ReptarCinematic => no_converter(file),
+
+        Format::ReptarLevel | Format::ReptarPlacements => no_converter(file),
+        Format::ReptarTemplates | Format::ReptarCollision => no_converter(file),
+        Format::ReptarModels | Format::ReptarModel => no_converter(file),
+        Format::ReptarHierarchies | Format::ReptarAnimations => no_converter(file),
+        Format::ReptarFrames | Format::ReptarRotations => no_converter(file),
+        Format::ReptarVram | Format::ReptarSprites => no_converter(file),
+        Format::ReptarSpriteSequences => no_converter(file),
 
         Format::Nclr => art::palette(file, output),
         Format::Ncgr => art::tiles(&context.art, file, output),
@@ -94,4 +115,9 @@ fn unpacked(file: &File, output: &mut Output) -> Result<()> {
     output.write(".bin", file.bytes()?.into_owned());
     output.warnings.push("it was unpacked, but what it holds is of no known format");
     Ok(())
+}
+
+fn no_converter(file: &File) -> Result<()> {
+    let message = format!("{} has no converter", file.format());
+    Err(cartwheel_core::Error::new(cartwheel_core::ErrorKind::Unsupported, message))
 }

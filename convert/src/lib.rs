@@ -25,6 +25,7 @@ mod options;
 mod output;
 mod overrides;
 mod particles;
+mod reptar;
 mod run;
 mod sound;
 

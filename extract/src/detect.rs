@@ -58,6 +58,30 @@ pub(crate) fn signature(format: Format) -> Signature {
         Format::Sbnk => Nitro(b"SBNK"),
         Format::Sseq => Nitro(b"SSEQ"),
         Format::Ssar => Nitro(b"SSAR"),
+        // What tells a disc lies beyond the first bytes.
+        Format::Cue | Format::RawDisc | Format::Iso | Format::Cdda => Signature::None,
+        Format::Chd => Structure(|head, _| head.starts_with(b"MComprHD\0")),
+        Format::PsExe => Structure(|head, _| head.starts_with(cartwheel_psx::executable::MAGIC)),
+        // The game's executable says which file is which.
+        Format::ReptarExecutable
+        | Format::ReptarLevel
+        | Format::ReptarPlacements
+        | Format::ReptarTemplates
+        | Format::ReptarCollision
+        | Format::ReptarModels
+        | Format::ReptarModel
+        | Format::ReptarHierarchies
+        | Format::ReptarAnimations
+        | Format::ReptarFrames
+        | Format::ReptarRotations
+        | Format::ReptarVram
+        | Format::ReptarSprites
+        | Format::ReptarSpriteSequences
+        | Format::ReptarFont
+        | Format::ReptarCard
+        | Format::ReptarSpeechTable
+        | Format::ReptarSpeech
+        | Format::ReptarCinematic => Signature::None,
         Format::Kcl => Structure(is_kcl),
         Format::Nkm => Magic(b"NKMD"),
         Format::KartPhysics => Name("kartphysicalparam.bin"),

@@ -28,6 +28,8 @@ pub struct Entry {
     pub warnings: Warnings,
     /// Why it could not be read whole. A container may still have the members that survived.
     pub error: Option<Error>,
+    /// Where it starts, if it is a file of a disc.
+    pub first_sector: Option<u32>,
     /// Whether `stored` is all there, whatever may be wrong inside it.
     pub(crate) is_stored_whole: bool,
 }
@@ -45,8 +47,19 @@ impl Entry {
             children: Vec::new(),
             warnings: Warnings::new(),
             error: None,
+            first_sector: None,
             is_stored_whole: true,
         }
+    }
+
+    /// Gives it the format that its place vouches for, and drops what was guessed from its bytes.
+    pub(crate) fn relabel(&mut self, format: Format) {
+        self.format = format;
+        self.content = self.stored.clone();
+        self.compression.clear();
+        self.children.clear();
+        self.warnings = Warnings::new();
+        self.error.take_if(|_| self.is_stored_whole);
     }
 
     /// Records why some or all of the stored bytes are missing, if they are.

@@ -13,7 +13,7 @@ use crate::opener::open_file;
 use crate::spool::Spool;
 use crate::store::is_bookkeeping;
 use crate::tree::distinguish;
-use crate::{Blob, Entry};
+use crate::{Blob, Entry, reptar};
 
 /// How inputs are opened.
 #[derive(Debug, Clone, Default)]
@@ -44,13 +44,19 @@ pub fn open(inputs: &[PathBuf], options: &OpenOptions) -> Result<Vec<Entry>, Ope
     let mut entries = inputs.iter().map(list).collect::<Result<Vec<_>, _>>()?;
     open_all(&mut entries, &Spool::default());
     distinguish(&mut entries);
+    let mut all = Entry::new("", Format::Folder, Blob::default());
+    all.children = entries;
+    reptar::label(&mut all);
+    let mut entries = all.children;
     lift_lone_root(&mut entries);
     Ok(entries)
 }
 
 /// Opens a file that is in memory, and all that is inside it. The entry keeps `name`.
 pub fn open_bytes(name: &str, bytes: Vec<u8>) -> Entry {
-    open_file(name, bytes.into(), &Spool::default())
+    let mut entry = open_file(name, bytes.into(), &Spool::default());
+    reptar::label(&mut entry);
+    entry
 }
 
 fn open_all(entries: &mut [Entry], spool: &Spool) {

@@ -24,6 +24,7 @@ mod identify;
 mod input;
 mod names;
 mod opener;
+mod reptar;
 mod scan;
 mod spool;
 mod store;

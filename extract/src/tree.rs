@@ -25,6 +25,25 @@ pub(crate) fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
+/// The files in `folder` and its subfolders with their paths, but not what is inside the files.
+pub(crate) fn files(folder: &Entry) -> Vec<(String, &Entry)> {
+    let mut found = Vec::new();
+    for child in &folder.children {
+        if child.format == Format::Folder {
+            found.extend(files(child).into_iter().map(|(path, e)| (join(&child.name, &path), e)));
+        } else {
+            found.push((child.name.clone(), child));
+        }
+    }
+    found
+}
+
+/// The same files as [`files`] gives, in the same order.
+pub(crate) fn files_mut(folder: &mut Entry) -> Vec<&mut Entry> {
+    let children = folder.children.iter_mut();
+    children.flat_map(|e| if e.format == Format::Folder { files_mut(e) } else { vec![e] }).collect()
+}
+
 /// Puts members into their folders, in the order in which they come.
 pub(crate) fn assemble(members: Vec<Member>) -> Vec<Entry> {
     let mut root = Folder::default();

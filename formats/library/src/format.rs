@@ -98,6 +98,56 @@ pub enum Format {
     Sseq,
     /// An archive of sequences.
     Ssar,
+    /// A cue sheet, which stands for the disc whose tracks it lists.
+    Cue,
+    /// A disc image of whole sectors, as in a `.bin` or `.img`.
+    RawDisc,
+    /// A disc image of 2048-byte sectors.
+    Iso,
+    /// A compressed disc image.
+    Chd,
+    /// A CD audio track.
+    Cdda,
+    /// A PlayStation executable.
+    PsExe,
+    /// Search for Reptar's executable, which holds the game's tables.
+    ReptarExecutable,
+    /// Search for Reptar's `LEVELnn.BIN`: rooms.
+    ReptarLevel,
+    /// Search for Reptar's `DBnnLP.BIN`: placed objects.
+    ReptarPlacements,
+    /// Search for Reptar's `TEMPLATE.BIN`.
+    ReptarTemplates,
+    /// Search for Reptar's `LEVELnn.COL`.
+    ReptarCollision,
+    /// Search for Reptar's `DBnnMOD.BIN`.
+    ReptarModels,
+    /// Search for Reptar's `.CMD` files: one model each.
+    ReptarModel,
+    /// Search for Reptar's `DBnnHIE.BIN`: skeletons.
+    ReptarHierarchies,
+    /// Search for Reptar's `DBnnANM.BIN`.
+    ReptarAnimations,
+    /// Search for Reptar's `DBnnFRM.BIN`.
+    ReptarFrames,
+    /// Search for Reptar's `DBnnROT.BIN`.
+    ReptarRotations,
+    /// Search for Reptar's images of VRAM.
+    ReptarVram,
+    /// Search for Reptar's `TEXPOS.DAT`.
+    ReptarSprites,
+    /// Search for Reptar's `TEXACTRL.DAT`.
+    ReptarSpriteSequences,
+    /// Search for Reptar's `PHOUSE.FNT`.
+    ReptarFont,
+    /// Search for Reptar's hint cards.
+    ReptarCard,
+    /// Search for Reptar's `SPEECHTB.DAT`.
+    ReptarSpeechTable,
+    /// Search for Reptar's `.ISF` files: spoken lines.
+    ReptarSpeech,
+    /// Search for Reptar's cinematic streams.
+    ReptarCinematic,
     /// Mario Kart DS's course collision.
     Kcl,
     /// Mario Kart DS's course map.

@@ -1,0 +1,5 @@
+//! Rugrats: Search for Reptar.
+
+mod disc;
+
+pub(crate) use disc::ReptarDiscs;
