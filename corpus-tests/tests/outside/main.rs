@@ -2,4 +2,5 @@
 
 mod art_and_sound;
 mod containers;
+mod lossless;
 mod support;
