@@ -26,6 +26,8 @@ pub(crate) struct Args {
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
+    /// Write a small original cartridge and convert it
+    Demo(DemoArgs),
     /// Show the tree of files, with formats and sizes
     Info(InfoArgs),
     /// Write the files inside, unpacked but not converted
@@ -37,6 +39,16 @@ pub(crate) enum Command {
         /// The shell that will read the script
         shell: Shell,
     },
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct DemoArgs {
+    /// The folder for the cartridge and its library
+    #[arg(short, long, value_name = "DIR", default_value = "cartwheel-demo")]
+    pub(crate) output: PathBuf,
+    /// Replace files that you edited or that Cartwheel did not write
+    #[arg(long)]
+    pub(crate) force: bool,
 }
 
 #[derive(Debug, clap::Args)]

@@ -2,6 +2,7 @@
 
 mod args;
 mod convert;
+mod demo;
 mod destination;
 mod extract;
 mod info;
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
 fn run(args: Args) -> Result<Outcome> {
     rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, usize::from)).build_global()?;
     match args.command {
+        Command::Demo(args) => demo::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Extract(args) => extract::run(&args),
         Command::Convert(args) => convert::run(&args),

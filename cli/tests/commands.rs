@@ -129,3 +129,13 @@ fn a_closed_pipe_is_a_normal_end() {
         assert!(output.status.success() && output.stderr.is_empty(), "{arguments}: {output:?}");
     }
 }
+
+#[test]
+fn the_demo_converts_without_a_failure_and_can_be_run_again() {
+    let scratch = Scratch::new();
+    for _ in 0..2 {
+        let (summary, errors) = scratch.run("demo", 0);
+        assert!(summary.contains(".glb") && errors.is_empty(), "{summary}{errors}");
+    }
+    scratch.run("info cartwheel-demo/demo.nds", 0);
+}

@@ -1,1 +1,9 @@
-//! Authors Cartwheel's demo cartridge.
+//! Authors Cartwheel's demo: original content, made in code and written by the formats' writers.
+//!
+//! The result takes the same path as a user's dump. It shows that the readers and the writers
+//! agree, and is no evidence about any retail game.
+
+mod cartridge;
+mod lettering;
+
+pub use cartridge::cartridge;
