@@ -53,3 +53,6 @@ pub const OCTREE_ENTRIES: usize = 1 << 23;
 
 /// Bytes of text in one message file, counting a shared string each time it is used.
 pub const TEXT_BYTES: usize = 16 << 20;
+
+/// Files and directories on one disc.
+pub const DISC_FILES: usize = 65_536;
