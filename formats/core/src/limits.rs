@@ -28,6 +28,12 @@ pub const SAMPLES: usize = 1 << 27;
 /// Commands or animation samples in one 3D file, and commands run to draw one model.
 pub const MODEL_ITEMS: usize = 1 << 22;
 
+/// Primitives in one TMD file.
+pub const TMD_PRIMITIVES: usize = 1 << 18;
+
+/// Events in one song, with its counted loops played out.
+pub const SONG_EVENTS: usize = 1 << 20;
+
 /// Joints in one model.
 pub const JOINTS: usize = 1024;
 
