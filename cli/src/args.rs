@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
 const AFTER_HELP: &str = "\
-Start with `cartwheel demo`, or with `cartwheel convert game.nds -o out`.
+Start with `cartwheel demo`, or with `cartwheel convert game.nds -o out` (or game.cue).
 
 Exit status: 0 if all went well; 1 if some file failed and the rest were written;
 2 for wrong usage, or if nothing could be read.";
@@ -53,7 +53,7 @@ pub(crate) struct DemoArgs {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct InfoArgs {
-    /// Cartridge dumps, archives, loose files or folders
+    /// Cartridge dumps, disc images, archives, loose files or folders
     #[arg(required = true, value_name = "INPUT")]
     pub(crate) inputs: Vec<PathBuf>,
     /// Print JSON instead of a tree
@@ -64,7 +64,7 @@ pub(crate) struct InfoArgs {
 /// What is read, and where it goes.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Transfer {
-    /// Cartridge dumps, archives, loose files or folders
+    /// Cartridge dumps, disc images, archives, loose files or folders
     #[arg(required = true, value_name = "INPUT")]
     pub(crate) inputs: Vec<PathBuf>,
     /// The folder or zip file to write

@@ -71,6 +71,7 @@ pub(crate) fn write_library(
             &transfer.inputs,
         );
     }
+    report::disc_notes(inputs);
     report::kept(&conversion.kept);
     let is_fruitless = manifest.assets.iter().all(|asset| asset.outputs.is_empty());
     let outcome = if is_fruitless { Outcome::SomeFailed } else { Outcome::of(failed) };

@@ -20,6 +20,7 @@ pub(crate) fn run(ExtractArgs { transfer, shallow }: &ExtractArgs) -> Result<Out
     for (source, error) in &extraction.failures {
         report::failure(source, error, &transfer.inputs);
     }
+    report::disc_notes(&inputs);
     report::kept(&extraction.kept);
     let outcome = Outcome::of(failed);
     destination.finish(outcome)?;

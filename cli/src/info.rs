@@ -60,7 +60,13 @@ pub(crate) fn run(args: &InfoArgs) -> Result<Outcome> {
         writeln!(out)?;
     } else {
         for (path, entry) in args.inputs.iter().zip(&inputs) {
-            write_tree(&mut out, entry, &path.display().to_string(), "")?;
+            // A cue sheet takes the place of its files, so the two lists may differ.
+            let label = if args.inputs.len() == inputs.len() {
+                &path.display().to_string()
+            } else {
+                entry.lifted_name.as_ref().unwrap_or(&entry.name)
+            };
+            write_tree(&mut out, entry, label, "")?;
         }
         let files = count(tally(|entry| entry.format != Format::Folder), "file");
         let unknown = tally(|entry| entry.format == Format::Unknown && entry.error.is_none());

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use cartwheel_extract::printable;
+use cartwheel_extract::{Entry, printable, walk};
+use cartwheel_library::Format;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// How many files of a list are named before the rest are only counted.
@@ -38,12 +39,23 @@ pub(crate) fn is_closed_pipe(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::BrokenPipe
 }
 
-/// Reports a failure. A lone folder or cartridge has no `source`, so its own path stands in.
+/// Reports a failure. A lone folder or dump has no `source`, so its own path stands in.
 pub(crate) fn failure(source: &str, error: impl Display, inputs: &[PathBuf]) {
     match (source, inputs) {
         ("" | ".", [input]) => complain(format_args!("failed: {}: {error}", input.display())),
-        ("" | ".", _) => complain(format_args!("failed: the cartridge: {error}")),
+        ("" | ".", _) => complain(format_args!("failed: the dump: {error}")),
         _ => complain(format_args!("failed: {source}: {error}")),
+    }
+}
+
+/// Tells what is amiss with a disc as a whole, which is too important to leave to the manifest.
+pub(crate) fn disc_notes(inputs: &[Entry]) {
+    let is_about_disc = |entry: &Entry| entry.format.is_disc() || entry.format == Format::PsExe;
+    for (source, entry) in walk(inputs).filter(|(_, entry)| is_about_disc(entry)) {
+        let name = entry.lifted_name.as_ref().unwrap_or(&source);
+        for warning in entry.warnings.as_slice().iter().take(MOST_LISTED) {
+            complain(format_args!("note: {name}: {warning}"));
+        }
     }
 }
 

@@ -59,7 +59,8 @@ pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) 
         Format::Nsbva => models::convert_animations::<VisibilityClip>(context, file, output),
 
         Format::Cue | Format::RawDisc | Format::Iso | Format::Chd => Ok(()),
-        Format::Cdda | Format::PsExe => no_converter(file),
+        Format::Cdda => crate::disc::audio_track(file, output),
+        Format::PsExe => crate::disc::executable(file, output),
         Format::ReptarExecutable | Format::ReptarFont | Format::ReptarCard => no_converter(file),
         Format::ReptarSpeechTable | Format::ReptarSpeech => no_converter(file),
         Format::ReptarCinematic => no_converter(file),

@@ -18,6 +18,7 @@
 mod art;
 mod catalog;
 mod course;
+mod disc;
 mod dispatch;
 mod mario_kart;
 mod models;

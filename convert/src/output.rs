@@ -1,7 +1,7 @@
 //! What converting one file produces.
 
 use cartwheel_core::Warnings;
-use cartwheel_extract::UniqueNames;
+use cartwheel_extract::{Blob, UniqueNames};
 use cartwheel_library::{Document, Pairing, PairingRule, to_json};
 
 use crate::catalog::{File, FileId, SUFFIXES, relative_path};
@@ -20,6 +20,8 @@ pub(crate) struct Output {
     pub(crate) warnings: Warnings,
     /// Each file's path in the library, and its bytes.
     pub(crate) files: Vec<(String, Vec<u8>)>,
+    /// Files that are read only as they are stored.
+    pub(crate) streams: Vec<(String, Blob)>,
     pub(crate) pairings: Vec<Pairing>,
     pub(crate) credits: Vec<Credit>,
     path: String,
@@ -31,6 +33,7 @@ impl Output {
         Self {
             warnings: Warnings::new(),
             files: Vec::new(),
+            streams: Vec::new(),
             pairings: Vec::new(),
             credits: Vec::new(),
             path: file.path.clone(),

@@ -114,7 +114,7 @@ fn jobs<'a>(
 fn asset_of(context: &Context, file: &File) -> Asset {
     let (catalog, options, entry) = (context.catalog, context.options, file.entry);
     // Damage to a container may have cost files that were asked for.
-    let is_wanted = options.selects(catalog, file) || is_container(entry.format);
+    let is_wanted = options.selects(catalog, file) || entry.format.is_container();
     let status = match (&entry.error, entry.format) {
         (Some(_), _) if is_wanted => Status::Failed,
         (None, Format::Unknown) => Status::Unknown,
@@ -128,10 +128,6 @@ fn asset_of(context: &Context, file: &File) -> Asset {
     asset.error = entry.error.as_ref().map(Error::to_string);
     asset.warnings = entry.warnings.as_slice().to_vec();
     asset
-}
-
-fn is_container(format: Format) -> bool {
-    matches!(format, Format::Folder | Format::Zip | Format::SevenZip | Format::Nds | Format::Narc)
 }
 
 fn has_remarks(asset: &Asset) -> bool {
@@ -150,10 +146,11 @@ fn run_job(file: &File, store: &dyn Store, job: impl FnOnce(&mut Output) -> Resu
     let mut output = Output::new(file);
     let (mut paths, mut kept) = (Vec::new(), Vec::new());
     let converted = without_panic(|| job(&mut output));
-    let files = std::mem::take(&mut output.files);
+    let (files, streams) = (std::mem::take(&mut output.files), std::mem::take(&mut output.streams));
     let stored = converted.and_then(|()| {
-        for (path, bytes) in files {
-            let stored = store.put(&path, &bytes);
+        let files = files.into_iter().map(|(path, bytes)| (store.put(&path, &bytes), path));
+        let streams = streams.into_iter().map(|(path, blob)| (store.put_blob(&path, &blob), path));
+        for (stored, path) in files.chain(streams) {
             if stored.map_err(|error| Error::from(error).within(&path))? == Stored::Kept {
                 kept.push(path.clone());
             }

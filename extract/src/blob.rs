@@ -4,16 +4,19 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cartwheel_core::{Result, limits};
 use positioned_io::{RandomAccessFile, ReadAt, Size, SizeCursor};
 
+use crate::containers::disc::track::SectorMap;
+
 /// How much is read at a time when bytes are streamed.
 pub(crate) const CHUNK: usize = 256 << 10;
 
-/// A file's bytes: a range of memory, of an input file or of a temporary file. Cloning is cheap.
+/// A file's bytes: a range of memory, of an input file, of a temporary file or of a disc's
+/// sectors. Cloning is cheap.
 #[derive(Debug, Clone)]
 pub struct Blob {
     source: Arc<Source>,
@@ -27,11 +30,33 @@ pub(crate) enum Source {
     /// It is opened for each read, since a folder may hold more files than a process can keep open.
     Path(PathBuf),
     Temporary(Arc<RandomAccessFile>),
+    Sectors(SectorMap),
+    /// Each part with the offset at which it starts.
+    Joined(Vec<(u64, Blob)>),
 }
 
 impl Blob {
     pub(crate) fn new(source: Source, start: u64, len: u64) -> Self {
         Self { source: Arc::new(source), start, len }
+    }
+
+    /// The bytes of `parts` one after another, which are not copied.
+    pub fn joined(parts: impl IntoIterator<Item = Self>) -> Self {
+        let (mut placed, mut len) = (Vec::new(), 0);
+        for part in parts {
+            let start = len;
+            len += part.len;
+            placed.push((start, part));
+        }
+        Self::new(Source::Joined(placed), 0, len)
+    }
+
+    /// The input file that holds these bytes as they are.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match &*self.source {
+            Source::Path(path) => Some(path),
+            _ => None,
+        }
     }
 
     /// How many bytes there are.
@@ -73,14 +98,34 @@ impl Blob {
     /// The bytes as a stream, in bounded memory.
     pub fn reader(&self) -> impl io::BufRead + Seek + Send + use<> {
         let capacity = self.len.clamp(1, CHUNK as u64) as usize;
-        BufReader::with_capacity(capacity, SizeCursor::new(Positioned(self.clone())))
+        BufReader::with_capacity(capacity, self.unbuffered())
     }
 
-    fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    /// The bytes as a stream whose every read is as long as it can be.
+    pub(crate) fn unbuffered(&self) -> impl Read + Seek + Send + use<> {
+        SizeCursor::new(Positioned(self.clone()))
+    }
+
+    pub(crate) fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         let position = self.start + offset;
         match &*self.source {
             Source::Memory(bytes) => bytes.read_exact_at(position, buffer),
             Source::Temporary(file) => file.read_exact_at(position, buffer),
+            Source::Sectors(map) => map.fill(position, buffer),
+            Source::Joined(parts) => {
+                let first = parts.partition_point(|(start, part)| start + part.len <= position);
+                let (mut position, mut rest) = (position, buffer);
+                for (start, part) in &parts[first..] {
+                    if rest.is_empty() {
+                        break;
+                    }
+                    let count = (start + part.len - position).min(rest.len() as u64);
+                    let (here, later) = rest.split_at_mut(count as usize);
+                    part.fill(position - start, here)?;
+                    (position, rest) = (position + count, later);
+                }
+                Ok(())
+            }
             Source::Path(path) => {
                 let mut file = File::open(path)?;
                 file.seek(SeekFrom::Start(position))?;

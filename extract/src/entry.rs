@@ -4,6 +4,7 @@ use cartwheel_core::{Error, Warnings};
 use cartwheel_library::Format;
 
 use crate::Blob;
+use crate::containers::disc::Media;
 
 /// A file or folder of the input, identified and opened.
 #[derive(Debug, Clone)]
@@ -30,6 +31,12 @@ pub struct Entry {
     pub error: Option<Error>,
     /// Where it starts, if it is a file of a disc.
     pub first_sector: Option<u32>,
+    /// How many of its sectors look like sound or video, if it is a file of a disc.
+    pub(crate) media: Media,
+    /// The files that it names, if it is a cue sheet.
+    pub(crate) track_files: Vec<Result<Blob, Error>>,
+    /// Whether a cue sheet names it, and so stands in its place.
+    pub(crate) is_track_file: bool,
     /// Whether `stored` is all there, whatever may be wrong inside it.
     pub(crate) is_stored_whole: bool,
 }
@@ -48,6 +55,9 @@ impl Entry {
             warnings: Warnings::new(),
             error: None,
             first_sector: None,
+            media: Media::default(),
+            track_files: Vec::new(),
+            is_track_file: false,
             is_stored_whole: true,
         }
     }
@@ -58,7 +68,6 @@ impl Entry {
         self.content = self.stored.clone();
         self.compression.clear();
         self.children.clear();
-        self.warnings = Warnings::new();
         self.error.take_if(|_| self.is_stored_whole);
     }
 

@@ -6,6 +6,7 @@ use cartwheel_core::{Error, Result, limits};
 use cartwheel_library::Format;
 use cartwheel_nitro::compression::{Header, Method};
 
+use crate::containers::disc;
 use crate::detect::{Claim, HEAD_SIZE, Signature, by_content, magic, signature};
 use crate::opener::Opener;
 use crate::{Blob, Entry};
@@ -19,11 +20,19 @@ const FEWEST_BYTES: usize = 32;
 /// Sets the entry's `format`, `compression` and `content`. It may set an `error` and go on, so
 /// that what survives of a container is still opened.
 pub(crate) fn identify(entry: &mut Entry, opener: &Opener) -> Result<()> {
+    if entry.format == Format::Cue {
+        return Ok(());
+    }
     let mut claim = Claim::of(&entry.name);
     loop {
         let content = entry.content.clone();
         let head = content.read_at(0, HEAD_SIZE)?;
-        if let Some(format) = by_content(&head, content.len()) {
+        // A stored zip may have a disc's descriptor where a disc would.
+        let by_content = by_content(&head, content.len());
+        let archive = by_content.filter(|format| format.is_container());
+        if let Some(format) =
+            archive.or(disc::detect(&content)?).or(by_content).or(loose_audio(entry))
+        {
             entry.format = format;
             return Ok(());
         }
@@ -33,6 +42,11 @@ pub(crate) fn identify(entry: &mut Entry, opener: &Opener) -> Result<()> {
         limits::check(entry.compression.len(), limits::NESTING, "layers of compression")?;
         claim.is_compressed = false;
     }
+}
+
+/// CD audio has no header, so a track that was extracted earlier is known by its name.
+fn loose_audio(entry: &Entry) -> Option<Format> {
+    (entry.name.ends_with(".cdda") && !entry.name.starts_with("._")).then_some(Format::Cdda)
 }
 
 /// Takes off one layer of compression, if there is good evidence of one.
@@ -114,13 +128,13 @@ fn is_damaged(format: Format, head: &[u8], len: u64) -> bool {
             && head.get(8..12) == Some(&(len as u32).to_le_bytes())
     };
     match format {
-        Format::Zip | Format::SevenZip | Format::Nds | Format::Narc => true,
+        Format::Zip | Format::SevenZip | Format::Nds | Format::Narc | Format::Chd => true,
         Format::Bnr => head.is_empty() || cartwheel_nitro::rom::banner_size(head).is_some(),
         _ => magic(format).is_some_and(|magic| magic.starts_with(head)) || has_nitro_header(),
     }
 }
 
-fn is_zero_filled(blob: &Blob) -> Result<bool> {
+pub(crate) fn is_zero_filled(blob: &Blob) -> Result<bool> {
     let mut reader = blob.reader();
     loop {
         let chunk = reader.fill_buf()?;

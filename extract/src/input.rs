@@ -9,10 +9,12 @@ use cartwheel_library::Format;
 use rayon::prelude::*;
 
 use crate::blob::Source;
+use crate::containers::disc::{self, cue};
+use crate::nearby::bind_cues;
 use crate::opener::open_file;
 use crate::spool::Spool;
 use crate::store::is_bookkeeping;
-use crate::tree::distinguish;
+use crate::tree::{distinguish, files, files_mut};
 use crate::{Blob, Entry, reptar};
 
 /// How inputs are opened.
@@ -33,8 +35,9 @@ pub struct OpenError {
 
 /// Opens files and folders, and all that is inside them, on rayon's current pool.
 ///
-/// A lone folder or cartridge among the inputs has the empty name, so that its members stand at
-/// the root. Damage is no error here: it is recorded in the [`Entry`] that suffered it.
+/// A lone folder, cartridge or disc among the inputs has the empty name, so that its members
+/// stand at the root. A cue sheet stands in place of the files that it names.
+/// Damage is no error here: it is recorded in the [`Entry`] that suffered it.
 pub fn open(inputs: &[PathBuf], options: &OpenOptions) -> Result<Vec<Entry>, OpenError> {
     let skip = options.skip.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let mut lister = Lister { skip, ancestors: Vec::new(), linked: HashSet::new() };
@@ -42,11 +45,13 @@ pub fn open(inputs: &[PathBuf], options: &OpenOptions) -> Result<Vec<Entry>, Ope
         lister.input(path).map_err(|cause| OpenError { path: path.clone(), cause })
     };
     let mut entries = inputs.iter().map(list).collect::<Result<Vec<_>, _>>()?;
+    bind_cues(&mut entries);
+    entries.iter_mut().for_each(bind_cues_inside);
     open_all(&mut entries, &Spool::default());
     distinguish(&mut entries);
     let mut all = Entry::new("", Format::Folder, Blob::default());
     all.children = entries;
-    reptar::label(&mut all);
+    review(&mut all);
     let mut entries = all.children;
     lift_lone_root(&mut entries);
     Ok(entries)
@@ -54,9 +59,27 @@ pub fn open(inputs: &[PathBuf], options: &OpenOptions) -> Result<Vec<Entry>, Ope
 
 /// Opens a file that is in memory, and all that is inside it. The entry keeps `name`.
 pub fn open_bytes(name: &str, bytes: Vec<u8>) -> Entry {
-    let mut entry = open_file(name, bytes.into(), &Spool::default());
-    reptar::label(&mut entry);
+    let mut entry = Entry::new(name, Format::Unknown, bytes.into());
+    cue::bind_all(vec![(name.to_owned(), &mut entry)]);
+    open_file(&mut entry, &Spool::default());
+    review(&mut entry);
     entry
+}
+
+/// Settles what can be told only once all the files are open.
+fn review(root: &mut Entry) {
+    reptar::label(root);
+    disc::report_undecoded(root);
+}
+
+fn bind_cues_inside(folder: &mut Entry) {
+    fn drop_track_files(folder: &mut Entry) {
+        folder.children.retain(|file| !file.is_track_file);
+        folder.children.iter_mut().for_each(drop_track_files);
+    }
+    let paths: Vec<String> = files(folder).into_iter().map(|(path, _)| path).collect();
+    cue::bind_all(paths.into_iter().zip(files_mut(folder)).collect());
+    drop_track_files(folder);
 }
 
 fn open_all(entries: &mut [Entry], spool: &Spool) {
@@ -64,14 +87,15 @@ fn open_all(entries: &mut [Entry], spool: &Spool) {
         if entry.format == Format::Folder {
             open_all(&mut entry.children, spool);
         } else {
-            *entry = open_file(&entry.name, entry.stored.clone(), spool);
+            open_file(entry, spool);
         }
     });
 }
 
 fn lift_lone_root(inputs: &mut [Entry]) {
     let is_root = |entry: &Entry| {
-        entry.format == Format::Folder || entry.format == Format::Nds && !entry.children.is_empty()
+        let is_dump = entry.format == Format::Nds || entry.format.is_disc();
+        entry.format == Format::Folder || is_dump && !entry.children.is_empty()
     };
     let (mut roots, files): (Vec<_>, Vec<_>) = inputs.iter_mut().partition(|entry| is_root(entry));
     let taken: HashSet<String> = files.iter().map(|file| file.name.to_lowercase()).collect();
@@ -151,6 +175,6 @@ impl Lister {
     }
 }
 
-fn file(name: &str, path: PathBuf, len: u64) -> Entry {
+pub(crate) fn file(name: &str, path: PathBuf, len: u64) -> Entry {
     Entry::new(name, Format::Unknown, Blob::new(Source::Path(path), 0, len))
 }

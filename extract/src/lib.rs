@@ -23,6 +23,7 @@ mod entry;
 mod identify;
 mod input;
 mod names;
+mod nearby;
 mod opener;
 mod reptar;
 mod scan;

@@ -6,6 +6,7 @@ use cartwheel_core::{Error, Result, limits};
 use cartwheel_library::Format;
 use rayon::prelude::*;
 
+use crate::containers::disc::cue;
 use crate::containers::{self, Member};
 use crate::identify::identify;
 use crate::spool::Spool;
@@ -20,17 +21,17 @@ pub(crate) struct Opener<'a> {
 }
 
 /// Opens an input file.
-pub(crate) fn open_file(name: &str, blob: Blob, spool: &Spool) -> Entry {
-    let byte_limit = limits::UNPACKED_BYTES + blob.len().saturating_mul(limits::UNPACKED_RATIO);
+pub(crate) fn open_file(entry: &mut Entry, spool: &Spool) {
+    let files = entry.track_files.iter().flatten().chain([&entry.stored]);
+    let len: u64 = files.map(Blob::len).sum();
+    let byte_limit = limits::UNPACKED_BYTES + len.saturating_mul(limits::UNPACKED_RATIO);
     let opener = Opener { spool, byte_limit, bytes: 0.into(), members: 0.into() };
-    let mut entry = Entry::new(name, Format::Unknown, blob);
-    opener.open(&mut entry, 0);
+    opener.open(entry, 0);
     // Which member met the limit depends on timing, but that one did does not. So all are refused.
     if let Err(error) = opener.charge(0) {
         entry.children.clear();
         entry.error = Some(error);
     }
-    entry
 }
 
 impl Opener<'_> {
@@ -56,12 +57,13 @@ impl Opener<'_> {
     }
 
     fn open_members(&self, entry: &mut Entry, depth: usize) -> Result<()> {
-        let members = match entry.format {
+        let mut members = match entry.format {
             Format::Zip => containers::zip::members(entry, self)?,
             Format::SevenZip => containers::seven_zip::members(entry, self)?,
             Format::Nds => containers::rom::members(entry, self)?,
             Format::Narc => containers::nitro::narc_members(entry)?,
             Format::Sdat => containers::nitro::sdat_members(entry)?,
+            format if format.is_disc() => containers::disc::members(entry, self)?,
             _ => scan::members(entry, self)?,
         };
         if members.is_empty() {
@@ -73,9 +75,13 @@ impl Opener<'_> {
         let is_counted = matches!(entry.format, Format::Zip | Format::SevenZip);
         let sizes = members.iter().map(|member| member.entry.content.len());
         self.charge(if is_counted { 0 } else { sizes.sum() })?;
+        if is_counted {
+            cue::bind_all(members.iter_mut().map(|m| (m.path(), &mut m.entry)).collect());
+            members.retain(|member| !member.entry.is_track_file);
+        }
 
         let open = |mut member: Member| {
-            if member.entry.format == Format::Unknown && !member.is_lost() {
+            if matches!(member.entry.format, Format::Unknown | Format::Cue) && !member.is_lost() {
                 self.open(&mut member.entry, depth + 1);
             } else if member.entry.format == Format::Blz {
                 self.open_members(&mut member.entry, depth + 1)

@@ -44,7 +44,8 @@ static SOUGHT: LazyLock<(Vec<Format>, AhoCorasick)> = LazyLock::new(|| {
 pub(crate) fn members(entry: &mut Entry, opener: &Opener) -> Result<Vec<Member>> {
     let (formats, searcher) = &*SOUGHT;
     let blob = &entry.content;
-    let is_unknown = entry.format == Format::Unknown || entry.compression.contains(&entry.format);
+    let is_unknown = matches!(entry.format, Format::Unknown | Format::PsExe)
+        || entry.compression.contains(&entry.format);
     let free_from = if is_unknown { 0 } else { measure(blob, entry.format).unwrap_or(blob.len()) };
     let mut scan = Scan { blob, opener, free_from, effort: 0 };
     let mut members = Vec::new();

@@ -48,7 +48,7 @@ impl Spool {
         len <= LARGEST_IN_MEMORY && self.in_memory.fetch_add(len, Relaxed) + len <= MEMORY_BYTES
     }
 
-    fn write_out(&self, stream: &mut dyn Read, len: u64) -> io::Result<Blob> {
+    pub(crate) fn write_out(&self, stream: &mut dyn Read, len: u64) -> io::Result<Blob> {
         let file = self.file()?;
         let start = self.on_disk.fetch_add(len, Relaxed);
         let mut buffer = vec![0; len.min(CHUNK as u64) as usize];

@@ -129,9 +129,5 @@ impl<'a> Plan<'a> {
 }
 
 fn is_container(entry: &Entry) -> bool {
-    match entry.format {
-        Format::Folder | Format::Zip | Format::SevenZip | Format::Nds | Format::Narc => true,
-        Format::Sdat => !entry.children.is_empty(),
-        _ => false,
-    }
+    entry.format.is_container() || entry.format == Format::Sdat && !entry.children.is_empty()
 }

@@ -2,5 +2,6 @@
 
 mod art_and_sound;
 mod containers;
+mod discs;
 mod lossless;
 mod support;

@@ -1,5 +1,6 @@
 //! Lists the members of each kind of container.
 
+pub(crate) mod disc;
 pub(crate) mod nitro;
 pub(crate) mod rom;
 pub(crate) mod seven_zip;
@@ -58,6 +59,16 @@ impl Member {
 
     pub(crate) fn nameless(self) -> Self {
         Self { is_nameless: true, ..self }
+    }
+
+    fn of_format(mut self, format: Format) -> Self {
+        self.entry.format = format;
+        self
+    }
+
+    pub(crate) fn path(&self) -> String {
+        self.folders.iter().map(|folder| format!("{folder}/")).collect::<String>()
+            + &self.entry.name
     }
 
     /// Whether nothing of it survives.

@@ -43,6 +43,15 @@ pub fn encode(sound: &Sound) -> Result<Vec<u8>> {
     Ok(file.finish())
 }
 
+/// What comes before `length` bytes of sixteen-bit samples that are too many to hold in memory.
+pub fn header(rate: u32, channels: u16, length: usize) -> Result<Vec<u8>> {
+    let silence = encode(&Sound { rate, channels, samples: Vec::new(), repeat: None })?;
+    let size: u32 = narrow(length.saturating_add(silence.len() - 8), "the file size")?;
+    let mut file = Writer::new();
+    file.bytes(&silence).put_at(RIFF_SIZE_OFFSET, size).put_at(silence.len() - 4, length as u32);
+    Ok(file.finish())
+}
+
 fn put_sampler_chunk(file: &mut Writer, rate: u32, repeat: &Range<u32>) {
     let nanoseconds_a_frame = 1_000_000_000 / rate;
     let sampler = [0, 0, nanoseconds_a_frame, MIDDLE_C, 0, 0, 0, 1, 0];

@@ -48,6 +48,7 @@ documents! {
     "nsbtp" version 1: AnimationFile<animation::FlipBookClip>,
     "nsbma" version 1: AnimationFile<animation::ColorClip>,
     "nsbva" version 1: AnimationFile<animation::VisibilityClip>,
+    "executable" version 1: crate::disc::ExecutableDocument,
     "manifest" version 1: crate::Manifest,
     "spa" version 1: cartwheel_nitro::spa::Spa,
     "bmg" version 1: cartwheel_nitro::bmg::Bmg,

@@ -168,6 +168,17 @@ impl Format {
     /// Every format.
     pub const ALL: &[Self] = Self::VARIANTS;
 
+    /// Whether it is the image of a disc.
+    pub fn is_disc(self) -> bool {
+        matches!(self, Self::Cue | Self::RawDisc | Self::Iso | Self::Chd)
+    }
+
+    /// Whether it is nothing but the files inside it.
+    pub fn is_container(self) -> bool {
+        self.is_disc()
+            || matches!(self, Self::Folder | Self::Zip | Self::SevenZip | Self::Nds | Self::Narc)
+    }
+
     /// The name in the manifest.
     pub fn name(self) -> &'static str {
         self.into()

@@ -5,6 +5,7 @@
 
 pub mod art;
 pub mod course;
+pub mod disc;
 mod document;
 mod format;
 mod json;

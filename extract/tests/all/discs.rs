@@ -1,0 +1,201 @@
+//! Discs in every form, whole and cut.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use cartwheel_extract::{Entry, OpenOptions, open, open_bytes, walk};
+use cartwheel_library::Format;
+use cartwheel_psx::iso9660::{Content, DiscBuilder, DiscImage};
+use cartwheel_psx::sector::{self, SectorSize, Subheader, Submode};
+use proptest::prelude::*;
+
+use crate::samples::zip;
+
+const SOUND: Subheader = Subheader { file: 1, channel: 2, submode: Submode::SOUND, coding: 1 };
+
+fn long() -> Vec<u8> {
+    (0..300_001_u32).map(|n| (n % 251) as u8 | 0x80).collect()
+}
+
+fn builder() -> DiscBuilder {
+    let mut disc = DiscBuilder::new("TEST");
+    let stream = [Subheader::DATA, SOUND].map(|subheader| sector::build(0, subheader, b"abc"));
+    disc.add("A/MIXED.DAT", Content::Interleaved(stream.concat())).unwrap();
+    disc.add("Z/LONG", Content::Data(long())).unwrap();
+    for number in 0..100 {
+        disc.add(&format!("A/B/N{number:02}.TXT"), Content::Data(vec![b'n'; number])).unwrap();
+    }
+    disc
+}
+
+fn with_audio() -> DiscImage {
+    let mut disc = builder();
+    disc.add_audio(&[0x0102; 1176]);
+    disc.add_audio(&[0x0304; 2352]);
+    disc.finish("Pokémon Go.bin").unwrap()
+}
+
+fn contents(inputs: &[Entry]) -> BTreeMap<String, Vec<u8>> {
+    let files = walk(inputs).inspect(|(source, entry)| assert_eq!(entry.error, None, "{source}"));
+    let files = files.filter(|(_, entry)| !entry.format.is_container());
+    files.map(|(source, entry)| (source, entry.content.read().unwrap().into_owned())).collect()
+}
+
+/// Writes `files` into a new folder, and opens the `inputs` among them.
+fn opened<T>(files: &[(&str, &[u8])], inputs: &[&str], look: impl Fn(&[Entry]) -> T) -> T {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    let inputs: Vec<_> = inputs.iter().map(|name| folder.path().join(Path::new(name))).collect();
+    look(&open(&inputs, &OpenOptions::default()).unwrap())
+}
+
+fn resized(bin: &[u8], kept: std::ops::Range<usize>) -> Vec<u8> {
+    bin.chunks(2352).flat_map(|sector| &sector[kept.clone()]).copied().collect()
+}
+
+fn warnings_of(entry: &Entry) -> String {
+    entry.warnings.as_slice().join("\n")
+}
+
+#[test]
+fn files_are_payloads_and_streams_are_whole_sectors() {
+    let bin = builder().finish("a.bin").unwrap().bin;
+    let files = opened(&[("a.img", &bin)], &["a.img"], contents);
+    assert_eq!((files.len(), files["A/B/N99.TXT"].len()), (102, 99));
+    assert_eq!(files["Z/LONG"], long());
+    let start = builder().extents()["A/MIXED.DAT"].lba as usize * 2352;
+    assert_eq!(files["A/MIXED.DAT"], bin[start..][..2 * 2352]);
+    assert_eq!(opened(&[("a", &resized(&bin, 16..2352))], &["a"], contents), files);
+}
+
+#[test]
+fn mode_1_and_iso_images_agree_and_only_the_iso_has_lost_sound() {
+    let bin = builder().finish("a.bin").unwrap().bin;
+    let iso = resized(&bin, 24..2072);
+    let as_mode1 = |payload| [&sector::SYNC[..], &[0, 0, 0, 1], payload, &[0; 288]].concat();
+    let mode1: Vec<u8> = iso.chunks(2048).flat_map(as_mode1).collect();
+    let [iso, mode1] = [iso, mode1].map(|bytes| [open_bytes("", bytes)]);
+    assert_eq!(contents(&iso)["Z/LONG"], long());
+    assert_eq!(contents(&mode1)["Z/LONG"], long());
+    assert!(warnings_of(&iso[0]).contains("lost its XA sound") && mode1[0].warnings.is_empty());
+}
+
+#[test]
+fn sectors_count_for_more_than_attributes_and_hidden_streams_are_found() {
+    let mut bin = builder().finish("a.bin").unwrap().bin;
+    let (inside, hidden) = (builder().extents()["Z/LONG"].lba + 9, bin.len() as u32 / 2352 - 5);
+    for lba in [inside, hidden] {
+        bin[lba as usize * 2352..][..2352].copy_from_slice(&sector::build(lba, SOUND, &[]));
+    }
+    let disc = [open_bytes("", bin)];
+    let find = |start: &str| walk(&disc).find(|(source, _)| source.starts_with(start)).unwrap().1;
+    assert_eq!(find("Z/LONG").content.len(), 147 * 2352);
+    assert!(warnings_of(&disc[0]).contains(&format!("1 sector of XA sound from sector {hidden}")));
+    let stream = find("_unlisted/").content.read().unwrap();
+    assert!(SectorSize::Raw.sectors(&stream).map(|sector| sector.subheader).eq([Some(SOUND)]));
+}
+
+#[test]
+fn every_layout_of_a_cue_gives_the_same_tracks() {
+    let DiscImage { bin, cue, .. } = with_audio();
+    let expected = opened(&[("g.cue", &cue), ("Pokémon Go.bin", &bin)], &["g.cue"], contents);
+    assert_eq!(expected["track02.cdda"], [2, 1].repeat(1176));
+    assert_eq!(expected["track03.cdda"], [4, 3].repeat(2352));
+    assert_eq!(expected.len(), 104);
+
+    let (data, audio) = bin.split_at(bin.len() - 303 * 2352);
+    let sheet = b"FILE \"x (Track 1).bin\" BINARY\nTRACK 01 MODE2/2352\nINDEX 01 00:00:00\n\
+        FILE \"x (Track 2).bin\" BINARY\nTRACK 02 AUDIO\nINDEX 00 00:00:00\nINDEX 01 00:02:00\n\
+        FILE \"x (Track 3).bin\" MOTOROLA\nTRACK 03 AUDIO\nPREGAP 00:02:00\nINDEX 01 00:00:00";
+    let split = [
+        ("g.cue", &sheet[..]),
+        ("g (Track 1).bin", data),
+        ("g (Track 2).bin", &audio[..151 * 2352]),
+        ("g (Track 3).bin", &[3, 4].repeat(2352)),
+    ];
+    assert_eq!(opened(&split, &split.map(|file| file.0), contents), expected);
+
+    let text = String::from_utf8(cue.clone()).unwrap();
+    let western: Vec<u8> = text.chars().map(|c| c as u8).collect();
+    let moved = text.replace("Pok", r"C:\Games\Pok");
+    for (sheet, name) in [
+        (&cue[..], "POKE\u{301}MON GO.BIN"),
+        (&cue, "tracks/Pokémon Go.bin"),
+        (&western, "Pokémon Go.bin"),
+        (moved.as_bytes(), "Pokémon Go.bin"),
+    ] {
+        let files = [("g.CUE", sheet), (name, &bin)];
+        assert_eq!(opened(&files, &["g.CUE"], contents), expected, "{name}");
+        let inside = |prefix: &str| -> BTreeMap<_, _> {
+            expected
+                .iter()
+                .map(|(path, bytes)| (format!("{prefix}/{path}"), bytes.clone()))
+                .collect()
+        };
+        assert_eq!(opened(&files, &[""], contents), inside("g.CUE"));
+        assert_eq!(contents(&[open_bytes("z", zip(&files))]), inside("z/g.CUE"));
+    }
+}
+
+#[test]
+fn a_bare_image_keeps_its_audio_undivided() {
+    let files = contents(&[open_bytes("", with_audio().bin)]);
+    assert_eq!(files["tracks.cdda"].len(), 303 * 2352);
+}
+
+#[test]
+fn a_cue_stays_inside_its_folder() {
+    let sheet = b"FILE \"../outside.bin\" BINARY\nTRACK 01 AUDIO\nINDEX 01 00:00:00";
+    let files = [("in/g.cue", &sheet[..]), ("outside.bin", &[1; 2352])];
+    let error = |inputs: &[Entry]| {
+        let (_, cue) = walk(inputs).find(|(_, entry)| entry.format == Format::Cue).unwrap();
+        cue.error.as_ref().unwrap().message().to_owned()
+    };
+    let expected = "the sheet names \"../outside.bin\", which is not in its folder";
+    assert_eq!(opened(&files, &["in/g.cue"], error), expected);
+    assert_eq!(opened(&files, &[""], error), expected);
+    assert_eq!(error(&[open_bytes("z", zip(&files))]), expected);
+}
+
+#[test]
+fn a_cut_disc_names_what_it_lost() {
+    let DiscImage { bin, cue, .. } = with_audio();
+    let end = (builder().extents()["Z/LONG"].lba as usize + 146) * 2352 + 100;
+    let failed = opened(&[("g.cue", &cue), ("g.bin", &bin[..end])], &["g.cue"], |inputs| {
+        walk(inputs)
+            .filter(|(_, entry)| entry.error.is_some())
+            .map(|file| file.0)
+            .collect::<Vec<_>>()
+    });
+    assert_eq!(failed, ["", "Z/LONG", "track02.cdda", "track03.cdda"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 96,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(3),
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn damaged_discs_open_without_a_panic(
+        changes in prop::collection::vec((16..27_usize, 0..400_usize, any::<u8>()), 0..40),
+        typo in (any::<prop::sample::Index>(), b' '..b'z'),
+        length in 0..2_000_000_usize,
+    ) {
+        static DISC: std::sync::LazyLock<DiscImage> = std::sync::LazyLock::new(with_audio);
+        let DiscImage { mut bin, mut cue, .. } = DISC.clone();
+        changes.into_iter().for_each(|(lba, offset, byte)| bin[lba * 2352 + offset] = byte);
+        bin.truncate(length);
+        *typo.0.get_mut(&mut cue) = typo.1;
+        let inputs = [open_bytes("z", zip(&[("g.cue", &cue), ("g.bin", &bin)]))];
+        for (_, entry) in walk(&inputs) {
+            prop_assert_eq!(entry.content.read().unwrap().len() as u64, entry.content.len());
+        }
+    }
+}
