@@ -47,6 +47,11 @@ impl<'a> File<'a> {
         self.entry.lifted_name.as_ref().unwrap_or(&self.entry.name)
     }
 
+    /// Its [`stem`](Self::stem) in the letter case of its name.
+    pub(crate) fn base_name(&self) -> String {
+        self.name().chars().take(self.stem.chars().count()).collect()
+    }
+
     pub(crate) fn format(&self) -> Format {
         self.entry.format
     }

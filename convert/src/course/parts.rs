@@ -49,8 +49,7 @@ impl<'a> Course<'a> {
 
     /// The name of its archive or folder, without the extension.
     pub(super) fn name(&self) -> String {
-        let name = self.root.name().chars().take(self.root.stem.chars().count());
-        Some(name.collect::<String>()).filter(|name| !name.is_empty()).unwrap_or("course".into())
+        Some(self.root.base_name()).filter(|name| !name.is_empty()).unwrap_or("course".into())
     }
 
     /// The game's slot that it fills, which only its name tells.

@@ -1,7 +1,7 @@
 //! The five kinds of animation as one type.
 
 use cartwheel_core::Result;
-use cartwheel_library::Format;
+use cartwheel_library::{Format, PairingRule};
 use cartwheel_nitro::g3d::animation::{
     AnimationFile, Clip, ClipKeys, ColorClip, ColorTracks, FlipBook, FlipBookClip, JointClip,
     TextureMatrixClip, TextureMatrixTracks, VisibilityClip,
@@ -76,13 +76,31 @@ pub(super) fn read(file: &File) -> Option<Result<Vec<AnyClip>>> {
 pub(super) fn load(catalog: &Catalog, look: Look) -> Result<Vec<AnyClip>> {
     let mut clips = Vec::new();
     for choices in look.clips.chunk_by(|a, b| a.file == b.file) {
-        let all = read(catalog.get(choices[0].file)).transpose()?.unwrap_or_default();
-        clips.extend(choices.iter().filter_map(|choice| all.get(choice.index)).cloned());
+        let file = catalog.get(choices[0].file);
+        let all = read(file).transpose()?.unwrap_or_default();
+        clips.extend(choices.iter().filter_map(|choice| {
+            let clip = all.get(choice.index)?;
+            Some(Clip { name: label(file, &clip.name, choice.rule), ..clip.clone() })
+        }));
     }
     if let Some(frame) = look.skin_frame {
         clips.iter_mut().for_each(|clip| hold_flip_books(clip, frame));
     }
     Ok(clips)
+}
+
+/// Fan tools call every clip `anim`, so a file's name is added where it says something more.
+fn label(file: &File, name: &str, rule: PairingRule) -> String {
+    let (stem, lower) = (&file.stem, name.to_lowercase());
+    let is_the_models = matches!(rule, PairingRule::SameName | PairingRule::Twin);
+    let adds_nothing = is_the_models || stem.contains(&lower) || lower.contains(stem);
+    if name.is_empty() {
+        file.base_name()
+    } else if adds_nothing || !stem.starts_with(char::is_alphabetic) {
+        name.to_owned()
+    } else {
+        format!("{} ({name})", file.base_name())
+    }
 }
 
 fn hold_flip_books(clip: &mut AnyClip, frame: u16) {

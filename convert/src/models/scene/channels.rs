@@ -10,7 +10,7 @@ use cartwheel_nitro::g3d::{Drawing, FRAME_RATE, Model};
 use glam::Vec3;
 use serde_json::json;
 
-use super::surface::{Surface, base_color, recolored, uv_transform};
+use super::surface::{Surface, base_color, recolored, uv_transform, varies};
 use super::{Builder, Switch, page_of};
 use crate::models::clips::{AnyClip, AnyKeys};
 
@@ -117,24 +117,36 @@ fn channels_of(builder: &Builder, clip: &AnyClip) -> Vec<Channel> {
         channels.extend(states.map(|states| stepped(Keys::Scale(*node, scales(states)))));
     }
     for surface in &builder.surfaces.all {
-        let name = &surface.material.name;
-        if let Some((tracks, image)) = clip.keys.matrix_of(name).zip(surface.scrolled) {
-            let mode = builder.model.texture_matrix_mode;
-            let keys: Vec<_> = frames().map(|f| uv_transform(tracks.at(f), mode, &image)).collect();
-            channels.extend([
-                stepped(Keys::UvOffset(surface.id, keys.iter().map(|key| key.offset).collect())),
-                stepped(Keys::UvRotation(
-                    surface.id,
-                    keys.iter().map(|key| key.rotation).collect(),
-                )),
-                stepped(Keys::UvScale(surface.id, keys.iter().map(|key| key.scale).collect())),
-            ]);
-        }
-        if let Some(tracks) = clip.keys.colors_of(name) {
+        channels.extend(uv_channels(builder, surface, clip).into_iter().flatten());
+        if let Some(tracks) = clip.keys.colors_of(&surface.material.name) {
             channels.extend(color_keys(surface, tracks, frames()).map(stepped));
         }
     }
     channels
+}
+
+/// Rotation and scale are keyed only if some clip changes them, since Blender then needs the
+/// offset's keys at the same times.
+fn uv_channels(builder: &Builder, surface: &Surface, clip: &AnyClip) -> Option<Vec<Channel>> {
+    let (name, id) = (&surface.material.name, surface.id);
+    let (tracks, image) = clip.keys.matrix_of(name).zip(surface.scrolled)?;
+    let transform =
+        |frame| uv_transform(tracks.at(frame), builder.model.texture_matrix_mode, &image);
+    let transforms: Vec<_> = (0..clip.frames.max(1).into()).map(transform).collect();
+    let offsets = Keys::UvOffset(id, transforms.iter().map(|key| key.offset).collect());
+
+    let all = || builder.clips.iter().filter_map(|clip| clip.keys.matrix_of(name));
+    let turns = varies(all().flat_map(|tracks| tracks.rotation.values()));
+    let stretches = (0..2).any(|axis| varies(all().flat_map(|tracks| tracks.scale[axis].values())));
+    if !turns && !stretches {
+        return Some(vec![stepped(offsets)]);
+    }
+    let rotations =
+        turns.then(|| Keys::UvRotation(id, transforms.iter().map(|key| key.rotation).collect()));
+    let scales =
+        stretches.then(|| Keys::UvScale(id, transforms.iter().map(|key| key.scale).collect()));
+    let keys = [Some(offsets), rotations, scales].into_iter().flatten();
+    Some(keys.map(|keys| Channel::looping_in_full(keys, FRAME_RATE)).collect())
 }
 
 fn color_keys(

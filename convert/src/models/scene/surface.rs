@@ -29,7 +29,8 @@ const USUAL_SIZE: Vec2 = Vec2::splat(32.0);
 pub(super) enum Tint {
     Vertices,
     Diffuse,
-    Emission,
+    /// What lighting would give, on a surface that is unlit in glTF.
+    Unshaded,
     /// A decal's texels hide any colour.
     None,
 }
@@ -91,8 +92,7 @@ impl<'a> Surfaces<'a> {
         material: &Material,
         values: fn(&ColorTracks) -> &[T],
     ) -> bool {
-        let mut values = self.color_tracks(material).flat_map(values);
-        values.next().is_some_and(|first| values.any(|value| value != first))
+        varies(self.color_tracks(material).flat_map(values))
     }
 
     /// Whether the console would ever show a draw's own pixels.
@@ -133,7 +133,7 @@ impl<'a> Surfaces<'a> {
         }
 
         let fades = self.varies(&material, |tracks| tracks.alpha.values());
-        let is_recolored = !is_lit && (fades || matches!(tint, Tint::Diffuse | Tint::Emission));
+        let is_recolored = !is_lit && (fades || matches!(tint, Tint::Diffuse | Tint::Unshaded));
         let scroll = self.clips.iter().find_map(|clip| clip.keys.matrix_of(&material.name));
         let is_missing = page.is_some() && image.is_none();
         let image = match page {
@@ -146,9 +146,7 @@ impl<'a> Surfaces<'a> {
         let mode = self.model.texture_matrix_mode;
         let transform =
             scroll.zip(scrolled).map(|(tracks, image)| uv_transform(tracks.at(0), mode, &image));
-        let glows = is_lit
-            && (material.emission != Rgb555::BLACK
-                || self.varies(&material, |t| t.emission.values()));
+        let glows = is_lit && self.glows(&material);
         let id = scene.add_material(gltf::Material {
             base_color: base_color(tint, &material),
             texture: image.map(|image| gltf::Texture {
@@ -166,7 +164,7 @@ impl<'a> Surfaces<'a> {
         let uv = page
             .as_ref()
             .map(|_| uv_rule(&material, mode, image, draw.mapping, scrolled.is_some()));
-        let normal_color = if has_lights(&material) { material.diffuse } else { material.emission };
+        let normal_color = if is_lit { material.diffuse } else { unshaded(&material) };
         let surface =
             Surface { id, material, glows, tint, normal_color, uv, scrolled, is_recolored };
         self.known.insert(key, self.all.len());
@@ -186,27 +184,48 @@ impl<'a> Surfaces<'a> {
             .map_or_else(|| own.clone(), |tracks| recolored(own, tracks, 0))
     }
 
+    fn glows(&self, material: &Material) -> bool {
+        material.emission != Rgb555::BLACK
+            || self.varies(material, |tracks| tracks.emission.values())
+    }
+
     fn shading(&self, draw: &Draw, material: &Material, is_textured: bool) -> (bool, Tint) {
         let shades = || draw.vertices.iter().map(|vertex| vertex.shade);
-        // Blender can fade only an unlit material, and a fade matters more than shading does.
+        // Blender cannot fade a lit material or scroll its glow, and both matter more than shading.
         let fades = self.varies(material, |tracks| tracks.alpha.values());
-        let is_lit = has_lights(material) && !fades && shades().any(|shade| shade == Shade::Lit);
-        let takes_diffuse =
-            |shade| shade == Shade::Diffuse || shade == Shade::Lit && has_lights(material);
+        let scrolls = self.clips.iter().any(|clip| clip.keys.matrix_of(&material.name).is_some());
+        let can_be_lit = has_lights(material) && !fades && !(scrolls && self.glows(material));
+        let is_lit = can_be_lit && shades().any(|shade| shade == Shade::Lit);
+        let diffuse_varies = self.varies(material, |tracks| tracks.diffuse.values());
+        let unshaded_varies = self.varies(material, |tracks| tracks.emission.values())
+            || diffuse_varies && has_lights(material);
+        let all_are = |wanted| shades().all(|shade| shade == wanted);
         let tint = if is_textured && material.attributes.mode() == PolygonMode::Decal {
             Tint::None
-        } else if shades().all(takes_diffuse) {
-            let is_factor = is_lit || self.varies(material, |tracks| tracks.diffuse.values());
-            if is_factor { Tint::Diffuse } else { Tint::Vertices }
-        } else if shades().all(|shade| shade == Shade::Lit)
-            && self.varies(material, |tracks| tracks.emission.values())
-        {
-            Tint::Emission
+        } else if is_lit {
+            let has_colors = shades().any(|shade| matches!(shade, Shade::Color(_)));
+            if has_colors { Tint::Vertices } else { Tint::Diffuse }
+        } else if diffuse_varies && all_are(Shade::Diffuse) {
+            Tint::Diffuse
+        } else if unshaded_varies && all_are(Shade::Lit) {
+            Tint::Unshaded
         } else {
             Tint::Vertices
         };
         (is_lit, tint)
     }
+}
+
+/// Whether there is more than one distinct value.
+pub(super) fn varies<T: PartialEq>(mut values: impl Iterator<Item = T>) -> bool {
+    values.next().is_some_and(|first| values.any(|value| value != first))
+}
+
+/// The colour of a normal that faces the light, or the emission alone if no light is on.
+fn unshaded(material: &Material) -> Rgb555 {
+    let lit = if has_lights(material) { material.diffuse } else { Rgb555::BLACK }.channels();
+    let [r, g, b] = std::array::from_fn(|i| (lit[i] + material.emission.channels()[i]).min(31));
+    Rgb555::new(r, g, b)
 }
 
 /// `material` in one frame of a colour animation.
@@ -224,7 +243,7 @@ pub(super) fn recolored(material: &Material, tracks: &ColorTracks, frame: usize)
 pub(super) fn base_color(tint: Tint, material: &Material) -> Vec4 {
     let color = match tint {
         Tint::Diffuse => linear_color(material.diffuse.to_rgba()),
-        Tint::Emission => linear_color(material.emission.to_rgba()),
+        Tint::Unshaded => linear_color(unshaded(material).to_rgba()),
         Tint::Vertices | Tint::None => Vec3::ONE,
     };
     color.extend(f32::from(material.attributes.alpha()) / f32::from(OPAQUE))

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::buffer::{Buffer, Usage};
 use super::material::TRANSFORM_EXTENSION;
 use super::write::object;
-use super::{Material, MaterialId, NodeId};
+use super::{MaterialId, NodeId};
 
 pub(super) const POINTER_EXTENSION: &str = "KHR_animation_pointer";
 
@@ -51,7 +51,8 @@ pub enum Keys {
     Rotation(NodeId, Vec<Quat>),
     /// A node's scale.
     Scale(NodeId, Vec<Vec3>),
-    /// The offset of a material's texture transform.
+    /// The offset of a material's texture transform. Its emission does not follow, as Blender
+    /// refuses a file that moves an emissive texture.
     UvOffset(MaterialId, Vec<Vec2>),
     /// The rotation of a material's texture transform.
     UvRotation(MaterialId, Vec<f32>),
@@ -94,13 +95,23 @@ impl Channel {
         Self { times, keys, interpolation }
     }
 
+    /// As [`looping`](Self::looping), in steps and with every key. Blender misplaces a texture
+    /// whose offset, rotation and scale are keyed at different times.
+    pub fn looping_in_full(mut keys: Keys, frame_rate: f32) -> Self {
+        let count = with_values!(&mut keys, values => {
+            values.extend(values.first().copied());
+            values.len()
+        });
+        let times = (0..count).map(|frame| frame as f32 / frame_rate).collect();
+        Self { times, keys, interpolation: Interpolation::Step }
+    }
+
     /// A [`looping`](Self::looping) channel, played `count` times over.
     #[must_use]
     pub fn repeated(mut self, count: usize) -> Self {
         let Some((&period, once)) = self.times.split_last() else { return self };
-        let is_constant =
-            with_values!(&self.keys, values => values.iter().all(|v| *v == values[0]));
-        if is_constant {
+        // A loop with no key between its ends holds one value.
+        if once.len() == 1 {
             self.times.iter_mut().for_each(|time| *time *= count as f32);
             return self;
         }
@@ -149,39 +160,35 @@ impl Channel {
         }
     }
 
-    fn targets(&self, materials: &[Material]) -> Vec<Value> {
-        let of_node = |node: &NodeId, path| vec![json!({ "node": node.0, "path": path })];
+    fn target(&self) -> Value {
+        let of_node = |node: &NodeId, path| json!({ "node": node.0, "path": path });
         let pointer = |material: &MaterialId, path: &str| {
             let pointer = format!("/materials/{}/{path}", material.0);
             json!({ "path": "pointer", "extensions": { POINTER_EXTENSION: { "pointer": pointer } } })
         };
-        let of_textures = |material: &MaterialId, property| {
-            let emissive = materials[material.0].emission.map(|_| "emissiveTexture");
-            let textures = ["pbrMetallicRoughness/baseColorTexture"].into_iter().chain(emissive);
-            let path = |texture| format!("{texture}/extensions/{TRANSFORM_EXTENSION}/{property}");
-            textures.map(|texture| pointer(material, &path(texture))).collect()
+        let of_texture = |material: &MaterialId, property| {
+            let texture = "pbrMetallicRoughness/baseColorTexture";
+            pointer(material, &format!("{texture}/extensions/{TRANSFORM_EXTENSION}/{property}"))
         };
         match &self.keys {
             Keys::Translation(node, _) => of_node(node, "translation"),
             Keys::Rotation(node, _) => of_node(node, "rotation"),
             Keys::Scale(node, _) => of_node(node, "scale"),
-            Keys::UvOffset(material, _) => of_textures(material, "offset"),
-            Keys::UvRotation(material, _) => of_textures(material, "rotation"),
-            Keys::UvScale(material, _) => of_textures(material, "scale"),
-            Keys::BaseColor(id, _) => vec![pointer(id, "pbrMetallicRoughness/baseColorFactor")],
-            Keys::Emission(material, _) => vec![pointer(material, "emissiveFactor")],
+            Keys::UvOffset(material, _) => of_texture(material, "offset"),
+            Keys::UvRotation(material, _) => of_texture(material, "rotation"),
+            Keys::UvScale(material, _) => of_texture(material, "scale"),
+            Keys::BaseColor(id, _) => pointer(id, "pbrMetallicRoughness/baseColorFactor"),
+            Keys::Emission(material, _) => pointer(material, "emissiveFactor"),
         }
     }
 }
 
 impl Animation {
     /// The clip's JSON, or `None` if it moves nothing, which glTF forbids.
-    pub(super) fn write(&self, materials: &[Material], buffer: &mut Buffer) -> Option<Value> {
+    pub(super) fn write(&self, buffer: &mut Buffer) -> Option<Value> {
         let (mut samplers, mut channels) = (Vec::new(), Vec::new());
         for channel in self.channels.iter().filter(|channel| !channel.times.is_empty()) {
-            for target in channel.targets(materials) {
-                channels.push(json!({ "sampler": samplers.len(), "target": target }));
-            }
+            channels.push(json!({ "sampler": samplers.len(), "target": channel.target() }));
             samplers.push(json!({
                 "input": buffer.floats(channel.times.as_chunks::<1>().0, Usage::Times),
                 "output": channel.write_values(buffer),

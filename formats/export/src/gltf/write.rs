@@ -47,7 +47,7 @@ impl Scene {
         };
         let mesh_indices: Vec<_> =
             self.meshes.iter().map(|mesh| mesh.write(buffer).map(&mut keep_mesh)).collect();
-        let clips = self.animations.iter().filter_map(|clip| clip.write(&self.materials, buffer));
+        let clips = self.animations.iter().filter_map(|clip| clip.write(buffer));
         let animations: Value = clips.collect();
         let (skins, images) = (self.write_skins(buffer), self.write_images(buffer));
         let [materials, textures, samplers] = self.write_materials();

@@ -113,14 +113,15 @@ impl ModelFile {
     /// Reads an NSBMD file.
     pub fn read(bytes: &[u8], warnings: &mut Warnings) -> Result<Self> {
         let file = Container::read(bytes, MAGIC, Arrangement::OffsetTable, warnings)?;
-        if file.version < VERSION {
-            let message = format!("version {} models predate the known layout", file.version);
-            return Err(Error::unsupported(6, message));
-        }
         let mut budget = Budget::new("model commands");
         let block = file.require(&MODELS_TAG)?.from_tag;
         let models = dictionary::read_items(&block, 8, "model", |name, data| {
             Model::read(name, data, &mut budget, warnings)
+        });
+        // Fan tools put any version on the usual layout, so only a failure blames the version.
+        let models = models.map_err(|error| match file.version {
+            VERSION => error,
+            other => Error::unsupported(6, format!("it is of version {other}, not 2; {error}")),
         })?;
         let textures = file.find(&texture::TAG);
         let textures = textures.map(|block| TextureSet::read_block(block.from_tag, warnings));
