@@ -65,7 +65,7 @@ def animated_inputs() -> dict[str, list[float]]:
 def state(frame: int) -> dict[str, Any]:
     """What the scene shows at a frame, on glTF's axes."""
     # A key's time is rounded to single precision, so look just after it.
-    bpy.context.scene.frame_set(frame, subframe=0.001)
+    bpy.context.scene.frame_set(frame, subframe=0.0001)
     triangles = visible_triangles()
     low, high = bounds(triangles)
     meshes = [item for item in bpy.context.scene.objects if item.type == "MESH"]

@@ -34,7 +34,7 @@ slots = [("BLIP", effects.SSARSequence(blip[0]))]
 sdat.sequenceArchives.append(("FX", effects.SSAR.fromEventsAndSequences(blip, slots)))
 
 voices = [banks.NoteDefinition(wave) for wave in (0, 1)]
-regions = [banks.RegionalInstrument.Region(*pair) for pair in zip((59, 127), voices)]
+regions = [banks.RegionalInstrument.Region(*pair) for pair in zip((59, 127), voices, strict=True)]
 programs = [banks.RangeInstrument(36, voices), None, banks.RegionalInstrument(regions)]
 sdat.banks.append(("BAND", banks.SBNK.fromInstruments(programs, waveArchiveIDs=[0])))
 
@@ -42,9 +42,7 @@ adpcm = bytes.fromhex("0000000077f7803c")
 wave = waves.SWAV.fromData(adpcm, waveType=WaveType.ADPCM, totalLength=2)
 sdat.waveArchives.append(("WAVES", wave_archives.SWAR.fromWaves([wave])))
 
-stream = streams.STRM.fromChannels(
-    [[b"\1\0\2\0", b"\3\0\4\0"], [b"\5\0\6\0", b"\7\0\x08\0"]]
-)
+stream = streams.STRM.fromChannels([[b"\1\0\2\0", b"\3\0\4\0"], [b"\5\0\6\0", b"\7\0\x08\0"]])
 stream.waveType = WaveType.PCM16
 stream.samplesPerBlock = stream.samplesInLastBlock = 2
 sdat.streams.append(("VOICE", stream))

@@ -32,9 +32,7 @@ def named_files(folder: Any, prefix: str = "") -> Iterator[tuple[str, int]]:
 
 def list_members(kind: str, path: str) -> None:
     data = Path(path).read_bytes()
-    container = (
-        rom.NintendoDSRom(data) if kind == "rom" else narc.NARC(lz10.decompress(data))
-    )
+    container = rom.NintendoDSRom(data) if kind == "rom" else narc.NARC(lz10.decompress(data))
     for name, file_id in sorted(named_files(container.filenames)):
         print(name, bytes(container.files[file_id]).hex())
 

@@ -3,5 +3,10 @@
 mod art_and_sound;
 mod containers;
 mod discs;
+mod gltf_tools;
 mod lossless;
+mod model_sources;
+mod models;
+mod odd_models;
+mod scenes;
 mod support;

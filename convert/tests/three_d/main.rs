@@ -1,0 +1,7 @@
+//! Models, their pairing and whole courses, from files made by the formats' writers.
+
+mod courses;
+mod damage;
+mod pairing;
+mod scenes;
+mod support;
