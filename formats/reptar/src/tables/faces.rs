@@ -1,0 +1,69 @@
+//! Where a cinematic's mouths and eyes go in VRAM. The game has this in its code.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The bytes of a face bank that the game skips: the head of a TIM with 16 colours.
+const HEAD_BYTES: u64 = 64;
+
+/// A bank of frames, and the rectangle of VRAM cells that one of them is copied to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct FacePart {
+    /// The bank's slot.
+    pub slot: u16,
+    /// The number by which a level asks for the bank.
+    pub bit: u8,
+    /// The rectangle's x, y, width and height, in cells of four texels.
+    pub rectangle: [u16; 4],
+}
+
+impl FacePart {
+    /// How many frames a bank of `length` bytes has.
+    pub fn frames_in(&self, length: u64) -> u64 {
+        let [.., width, height] = self.rectangle.map(u64::from);
+        length.saturating_sub(HEAD_BYTES).checked_div(2 * width * height).unwrap_or(0)
+    }
+}
+
+/// The face of an object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Face {
+    /// The id of its placement.
+    pub id: u16,
+    /// Its mouth.
+    pub mouth: FacePart,
+    /// Its eyes.
+    pub eyes: FacePart,
+    /// What is subtracted, once, from a mouth frame that reaches it.
+    pub mouth_wrap: u8,
+}
+
+const fn part(slot: u16, bit: u8, rectangle: [u16; 4]) -> FacePart {
+    FacePart { slot, bit, rectangle }
+}
+
+const fn face(id: u16, mouth: FacePart, eyes: FacePart) -> Face {
+    Face { id, mouth, eyes, mouth_wrap: 10 }
+}
+
+/// An effect is animated like a face, from one bank.
+const fn effect(id: u16, part: FacePart, mouth_wrap: u8) -> Face {
+    Face { id, mouth: part, eyes: part, mouth_wrap }
+}
+
+/// Every object that has a face.
+pub const FACES: [Face; 12] = [
+    face(1492, part(531, 1, [704, 256, 8, 32]), part(535, 0, [720, 256, 16, 64])),
+    face(1776, part(532, 3, [704, 320, 8, 32]), part(536, 2, [736, 256, 16, 64])),
+    face(600, part(545, 5, [736, 320, 8, 32]), part(537, 4, [720, 320, 16, 64])),
+    face(13, part(546, 7, [856, 384, 8, 32]), part(538, 6, [832, 384, 8, 32])),
+    face(15, part(540, 9, [864, 288, 8, 32]), part(539, 8, [776, 352, 8, 32])),
+    face(16, part(542, 11, [784, 480, 8, 32]), part(541, 10, [816, 320, 8, 32])),
+    face(608, part(544, 13, [704, 384, 8, 32]), part(543, 12, [720, 384, 16, 64])),
+    face(609, part(544, 13, [704, 384, 8, 32]), part(543, 12, [720, 384, 16, 64])),
+    face(75, part(548, 17, [808, 384, 8, 32]), part(547, 16, [776, 352, 8, 32])),
+    face(76, part(550, 19, [800, 352, 8, 32]), part(549, 18, [816, 384, 8, 32])),
+    effect(88, part(533, 14, [160, 384, 16, 32]), 12),
+    effect(112, part(534, 15, [256, 256, 32, 96]), 13),
+];
