@@ -34,6 +34,12 @@ pub const TMD_PRIMITIVES: usize = 1 << 18;
 /// Events in one song, with its counted loops played out.
 pub const SONG_EVENTS: usize = 1 << 20;
 
+/// Faces or collision tiles in one file of a PlayStation level.
+pub const FACES: usize = 1 << 19;
+
+/// Records that place something in one PlayStation level.
+pub const PLACEMENTS: usize = 1 << 13;
+
 /// Joints in one model.
 pub const JOINTS: usize = 1024;
 

@@ -27,6 +27,11 @@ impl Warnings {
         self.0.push(if is_full { "further warnings are left out".to_owned() } else { warning });
     }
 
+    /// The value of a `result`. A failure costs only the `part` that it names, with a warning.
+    pub fn salvage<T>(&mut self, result: crate::Result<T>, part: impl Display) -> Option<T> {
+        result.map_err(|error| self.push(format_args!("{part} is left out: {error}"))).ok()
+    }
+
     /// Whether nothing was odd.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

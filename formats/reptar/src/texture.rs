@@ -1,0 +1,317 @@
+//! Video memory as the game fills it, and the records that point into it.
+
+use binrw::{BinRead, BinWrite};
+use bitfield_struct::bitfield;
+use cartwheel_core::{Error, Picture, Pixels, Result, Warnings};
+use cartwheel_psx::vram::{self, Depth, Drawing};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Cells across a texture page.
+const PAGE_CELLS: u16 = 64;
+/// Rows of a page, and the row at which every image starts.
+const PAGE_ROWS: u16 = 256;
+/// Palettes start at multiples of this many cells.
+const PALETTE_STEP: u16 = 16;
+
+/// How a semi-transparent face F combines with what is behind it, B.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Blend {
+    /// B / 2 + F / 2.
+    #[default]
+    Average,
+    /// B + F.
+    Add,
+    /// B − F.
+    Subtract,
+    /// B + F / 4.
+    AddQuarter,
+}
+
+impl Blend {
+    pub(crate) const fn from_bits(bits: u8) -> Self {
+        [Self::Average, Self::Add, Self::Subtract, Self::AddQuarter][bits as usize & 3]
+    }
+
+    pub(crate) const fn into_bits(self) -> u8 {
+        self as u8
+    }
+}
+
+#[bitfield(u32)]
+struct PageWords {
+    #[bits(4)]
+    column: u16,
+    #[bits(1)]
+    row: u16,
+    #[bits(2)]
+    blend: Blend,
+    #[bits(2)]
+    depth: usize,
+    #[bits(7)]
+    __: u8,
+    #[bits(6)]
+    palette_column: u16,
+    #[bits(9)]
+    palette_row: u16,
+    __: bool,
+}
+
+/// 256×256 texels of video memory, and how to colour them.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(deny_unknown_fields)]
+pub struct Page {
+    /// The cell at its top left.
+    pub origin: [u16; 2],
+    /// Bits in a texel.
+    pub depth: Depth,
+    /// The first cell of its palette.
+    pub palette: [u16; 2],
+}
+
+/// Where the corners of a face or a sprite lie in video memory.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    BinRead,
+    BinWrite,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[br(map = Self::from_words)]
+#[bw(map = |texture: &Self| texture.words())]
+#[serde(deny_unknown_fields)]
+pub struct Texture {
+    /// The texels.
+    pub page: Page,
+    /// What happens if the face is semi-transparent.
+    pub blend: Blend,
+    /// Each corner's u and v. A sprite's are top left, top right, bottom left, bottom right.
+    pub corners: [[u8; 2]; 4],
+}
+
+impl Texture {
+    fn from_words([a, clut, b, tpage, c, d]: [u16; 6]) -> Self {
+        let words = PageWords::from_bits(u32::from(clut) << 16 | u32::from(tpage));
+        let page = Page {
+            origin: [words.column() * PAGE_CELLS, words.row() * PAGE_ROWS],
+            depth: [Depth::Four, Depth::Eight, Depth::Sixteen, Depth::Sixteen][words.depth()],
+            palette: [words.palette_column() * PALETTE_STEP, words.palette_row()],
+        };
+        Self { page, blend: words.blend(), corners: [a, b, c, d].map(u16::to_le_bytes) }
+    }
+
+    fn words(&self) -> [u16; 6] {
+        let Page { origin, depth, palette } = self.page;
+        let words = PageWords::new()
+            .with_column(origin[0] / PAGE_CELLS % 16)
+            .with_row(origin[1] / PAGE_ROWS % 2)
+            .with_blend(self.blend)
+            .with_depth((depth.bits() / 8).min(2))
+            .with_palette_column(palette[0] / PALETTE_STEP % 64)
+            .with_palette_row(palette[1] % 512)
+            .into_bits();
+        let [a, b, c, d] = self.corners.map(u16::from_le_bytes);
+        [a, (words >> 16) as u16, b, words as u16, c, d]
+    }
+}
+
+/// A part of video memory that one file fills.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Region {
+    /// `DBnnA.RAW`, or the front end's `MENU.TEX`.
+    Level,
+    /// `CHARACTR.RAW`.
+    Characters,
+    /// `PHOUSE.FNT`.
+    Font,
+}
+
+impl Region {
+    /// The cell at its top left.
+    pub const fn origin(self) -> [u16; 2] {
+        match self {
+            Self::Level => [0, PAGE_ROWS],
+            Self::Characters => [576, PAGE_ROWS],
+            Self::Font => [960, PAGE_ROWS],
+        }
+    }
+
+    /// Cells across and down.
+    pub const fn size(self) -> [u16; 2] {
+        match self {
+            Self::Level => [576, 256],
+            Self::Characters => [384, 256],
+            Self::Font => [64, 213],
+        }
+    }
+
+    /// The index of each of its cells, in the file's order.
+    fn cells(self) -> impl Iterator<Item = usize> {
+        let ([left, top], [width, height]) = (self.origin(), self.size());
+        (top..top + height).flat_map(move |y| (left..left + width).map(move |x| index(x, y)))
+    }
+}
+
+fn index(x: u16, y: u16) -> usize {
+    usize::from(y) % vram::HEIGHT * vram::WIDTH + usize::from(x) % vram::WIDTH
+}
+
+/// The whole of video memory.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Vram(Vec<u16>);
+
+impl Default for Vram {
+    fn default() -> Self {
+        Self(vec![0; vram::WIDTH * vram::HEIGHT])
+    }
+}
+
+impl Vram {
+    /// Copies in a file. A short one fills what it can, as in the game.
+    pub fn load(&mut self, region: Region, bytes: &[u8], warnings: &mut Warnings) {
+        let full = 2 * region.cells().count();
+        if bytes.len() != full {
+            warnings.push(format!("it has {} bytes, where {full} fill its place", bytes.len()));
+        }
+        for (at, &cell) in region.cells().zip(bytes.as_chunks().0) {
+            self.0[at] = u16::from_le_bytes(cell);
+        }
+    }
+
+    /// The file that fills a region.
+    pub fn write(&self, region: Region) -> Vec<u8> {
+        region.cells().flat_map(|at| self.0[at].to_le_bytes()).collect()
+    }
+
+    /// The cell at a place, which wraps at the edges.
+    pub fn cell(&self, x: u16, y: u16) -> u16 {
+        self.0[index(x, y)]
+    }
+
+    /// The texels of a page from the u and v of `first` to those of `last`.
+    pub fn picture(
+        &self,
+        page: Page,
+        first: [u8; 2],
+        last: [u8; 2],
+        drawing: Drawing,
+    ) -> Result<Picture> {
+        let [left, top] = page.origin;
+        let [columns, rows] = [0, 1].map(|axis| u16::from(first[axis])..=u16::from(last[axis]));
+        let (width, height) = (columns.len(), rows.len());
+        let bits = page.depth.bits().min(16) as u16;
+        let per_cell = 16 / bits;
+        let texel = |u: u16, v| {
+            let cell = self.cell(left.wrapping_add(u / per_cell), top.wrapping_add(v));
+            cell >> (u % per_cell * bits) & u16::MAX >> (16 - bits)
+        };
+        let texels = rows.flat_map(|v| columns.clone().map(move |u| texel(u, v)));
+        let Some(colors) = page.depth.palette_size() else {
+            return Picture::direct(
+                width,
+                height,
+                texels.map(|it| vram::color(it, drawing)).collect(),
+            );
+        };
+        let [x, y] = page.palette;
+        let color = |at| vram::color(self.cell(x.wrapping_add(at), y), drawing);
+        let palette = (0..colors as u16).map(color).collect();
+        Picture::indexed(width, height, palette, texels.map(|it| it as u8).collect())
+    }
+}
+
+/// Packs pictures into a region of video memory, with their palettes in its last rows.
+#[derive(Debug, Clone)]
+pub struct Atlas {
+    region: Region,
+    vram: Vram,
+    /// For each page, the first free row of each column of cells.
+    skylines: Vec<[u16; PAGE_CELLS as usize]>,
+    /// The next palette's place in the region.
+    next_palette: [u16; 2],
+}
+
+impl Atlas {
+    const PALETTE_ROWS: u16 = 16;
+
+    /// An empty region.
+    pub fn new(region: Region) -> Self {
+        let [width, height] = region.size();
+        let skylines = vec![[0; PAGE_CELLS as usize]; usize::from(width / PAGE_CELLS)];
+        let next_palette = [0, height - Self::PALETTE_ROWS];
+        Self { region, vram: Vram::default(), skylines, next_palette }
+    }
+
+    /// Stores a picture, and returns the record of a sprite that shows it.
+    ///
+    /// It may be 240 high, and 256 wide with 16 colours, 128 with 256, or 64 without a palette.
+    /// Alpha 0 makes a hole, and partial alpha a texel that blends.
+    pub fn add(&mut self, picture: &Picture) -> Result<Texture> {
+        let (depth, palette, texels): (_, &[_], Vec<u16>) = match picture.pixels() {
+            Pixels::Indexed { palette, indices } => {
+                let depth = if palette.len() <= 16 { Depth::Four } else { Depth::Eight };
+                (depth, palette, indices.iter().map(|&index| index.into()).collect())
+            }
+            Pixels::Direct(_) => (Depth::Sixteen, &[], picture.colors().map(vram::cell).collect()),
+        };
+        let (width, height, per_cell) = (picture.width(), picture.height(), depth.pixels_in(1));
+        let full = || Error::invalid_value(format!("no room is left for {width}×{height} texels"));
+        let (page, column, row) = self.claim(width.div_ceil(per_cell), height).ok_or_else(full)?;
+        let palette_at = self.claim_palette(depth.palette_size().unwrap_or(0)).ok_or_else(full)?;
+        let [left, top] = self.region.origin();
+        let origin = [left + page * PAGE_CELLS, top];
+        for (y, line) in (top + row..).zip(texels.chunks(width)) {
+            for (x, texels) in (origin[0] + column..).zip(line.chunks(per_cell)) {
+                let shifted = texels.iter().enumerate().map(|(at, it)| it << (at * depth.bits()));
+                self.vram.0[index(x, y)] = shifted.sum();
+            }
+        }
+        for (x, &color) in (palette_at[0]..).zip(palette) {
+            self.vram.0[index(x, palette_at[1])] = vram::cell(color);
+        }
+        let (u, v) = (usize::from(column) * per_cell, usize::from(row));
+        let corners = [[u, v], [u + width, v], [u, v + height], [u + width, v + height]];
+        Ok(Texture {
+            page: Page { origin, depth, palette: palette_at },
+            blend: Blend::Average,
+            corners: corners.map(|corner| corner.map(|at| at.min(255) as u8)),
+        })
+    }
+
+    /// The page, column and row of the highest free place for these cells.
+    fn claim(&mut self, width: usize, height: usize) -> Option<(u16, u16, u16)> {
+        let rows = usize::from(self.region.size()[1] - Self::PALETTE_ROWS);
+        self.skylines.iter_mut().zip(0..).find_map(|(skyline, page)| {
+            let tops = skyline.windows(width).map(|columns| columns.iter().copied().max());
+            let (row, column) = tops.flatten().zip(0..).min()?;
+            let bottom = Some(usize::from(row) + height).filter(|&bottom| bottom <= rows)?;
+            skyline[usize::from(column)..][..width].fill(bottom as u16);
+            Some((page, column, row))
+        })
+    }
+
+    fn claim_palette(&mut self, colors: usize) -> Option<[u16; 2]> {
+        let ([left, top], [width, height]) = (self.region.origin(), self.region.size());
+        let ([x, y], colors) = (self.next_palette, colors as u16);
+        let [x, y] = if x + colors <= width { [x, y] } else { [0, y + 1] };
+        self.next_palette = [x + colors, y];
+        (y < height && colors <= width).then_some([left + x, top + y])
+    }
+
+    /// The region's file.
+    pub fn write(&self) -> Vec<u8> {
+        self.vram.write(self.region)
+    }
+}
