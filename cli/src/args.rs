@@ -1,5 +1,6 @@
 //! The flags, whose comments are the help text.
 
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use cartwheel_library::Format;
@@ -111,6 +112,27 @@ pub(crate) struct Choices {
     /// Leave out the animation channels that strict glTF loaders refuse
     #[arg(long)]
     pub(crate) core_gltf: bool,
+    /// Write movies only in these formats [default: apng,avi]
+    #[arg(long, value_name = "FORMAT,...", value_delimiter = ',', ignore_case = true)]
+    pub(crate) movies: Vec<MovieFormat>,
+    /// The size of loose BS pictures, which store none [default: 320x240, or the likeliest that fits]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub(crate) bs_size: Option<(usize, usize)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum MovieFormat {
+    /// Lossless, with each frame's true time
+    Apng,
+    /// With its sound, for an ordinary player
+    Avi,
+}
+
+fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
+    let side = |text: &str| text.trim().parse::<NonZeroU16>().ok().map(|it| it.get().into());
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(width, height)| side(width).zip(side(height)));
+    size.ok_or("expected a width and a height in pixels, as in 320x240")
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {

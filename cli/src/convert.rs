@@ -7,13 +7,14 @@ use cartwheel_convert::{Options, convert};
 use cartwheel_extract::{Entry, walk};
 use cartwheel_library::{Asset, Format, MANIFEST_NAME, Manifest, Status};
 
-use crate::args::{Choices, ConvertArgs, Transfer};
+use crate::args::{Choices, ConvertArgs, MovieFormat, Transfer};
 use crate::destination::{Destination, cannot_write, open_inputs};
 use crate::report::{self, Outcome, Progress, arguments, count, say};
 
 const ANIMATIONS: [Format; 5] =
     [Format::Nsbca, Format::Nsbta, Format::Nsbtp, Format::Nsbma, Format::Nsbva];
-const TEXTURES: [Format; 4] = [Format::Nsbtx, Format::Nsbmd, Format::Nclr, Format::Ncgr];
+const TEXTURES: [Format; 5] =
+    [Format::Nsbtx, Format::Nsbmd, Format::Nclr, Format::Ncgr, Format::Tim];
 
 pub(crate) fn run(ConvertArgs { transfer, choices }: &ConvertArgs) -> Result<Outcome> {
     let options = options(choices)?;
@@ -26,6 +27,11 @@ fn options(choices: &Choices) -> Result<Options> {
     let mut options = Options::default();
     options.only.clone_from(&choices.only);
     options.core_gltf = choices.core_gltf;
+    options.bs_size = choices.bs_size;
+    if !choices.movies.is_empty() {
+        options.movies.apng = choices.movies.contains(&MovieFormat::Apng);
+        options.movies.avi = choices.movies.contains(&MovieFormat::Avi);
+    }
     options.textures = partners("--textures", &choices.textures, &TEXTURES)?;
     options.animations = partners("--animations", &choices.animations, &ANIMATIONS)?;
     for pattern in &choices.include {

@@ -8,7 +8,7 @@ use cartwheel_extract::{Entry, UniqueNames};
 use cartwheel_library::{Format, MANIFEST_NAME};
 
 /// What a converter may append to a file's path. Naming keeps all of them free.
-pub(crate) const SUFFIXES: [&str; 6] = [".glb", ".json", ".png", ".wav", ".mid", ".bin"];
+pub(crate) const SUFFIXES: [&str; 7] = [".glb", ".json", ".png", ".wav", ".mid", ".avi", ".bin"];
 
 /// Outputs that belong to a folder rather than to one of its files.
 pub(crate) const COURSE_SCENE_NAME: &str = "course.glb";

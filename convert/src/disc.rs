@@ -18,7 +18,7 @@ pub(crate) fn audio_track(file: &File, output: &mut Output) -> Result<()> {
     let content = &file.entry.content;
     let samples = content.slice(0..content.len() / FRAME_BYTES * FRAME_BYTES);
     let header = wav::header(CD_RATE, CD_CHANNELS, samples.len() as usize)?;
-    output.streams.push((format!("{}.wav", file.path), Blob::joined([header.into(), samples])));
+    output.write(".wav", Blob::joined([header.into(), samples]));
     Ok(())
 }
 

@@ -14,7 +14,7 @@ use crate::catalog::{Catalog, File};
 use crate::models;
 use crate::output::Output;
 use crate::overrides::Overrides;
-use crate::{art, sound};
+use crate::{art, psx, sound};
 
 /// What every converter may consult.
 pub(crate) struct Context<'a> {
@@ -22,17 +22,20 @@ pub(crate) struct Context<'a> {
     pub(crate) options: &'a Options,
     pub(crate) plan: models::Plan,
     pub(crate) reptar: crate::reptar::ReptarDiscs<'a>,
+    pub(crate) tims: psx::Textures,
     art: art::Partners<'a>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(catalog: &'a Catalog<'a>, options: &'a Options) -> Self {
-        let plan = models::Plan::new(catalog, &Overrides::find(catalog, options));
+        let overrides = Overrides::find(catalog, options);
+        let plan = models::Plan::new(catalog, &overrides);
         Self {
             catalog,
             options,
             reptar: crate::reptar::ReptarDiscs::new(catalog),
             plan,
+            tims: psx::Textures::new(overrides.textures),
             art: art::Partners::new(catalog),
         }
     }
@@ -72,6 +75,16 @@ pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) 
         Format::ReptarFrames | Format::ReptarRotations => no_converter(file),
         Format::ReptarVram | Format::ReptarSprites => no_converter(file),
         Format::ReptarSpriteSequences => no_converter(file),
+
+        Format::Tim => psx::tim(file, output),
+        Format::Tmd => psx::model(context, file, output),
+        Format::Bs => psx::bs(context.options, file, output),
+        Format::Vag => psx::sample(file, output),
+        Format::Vab | Format::Vh => psx::bank(context.catalog, file, output),
+        Format::Vb => psx::bank_body(context.catalog, file, output),
+        Format::Seq => psx::seq(file, output),
+        Format::Sep => psx::sep(file, output),
+        Format::Xa | Format::Str => psx::stream(context.options, file, output),
 
         Format::Nclr => art::palette(file, output),
         Format::Ncgr => art::tiles(&context.art, file, output),

@@ -26,9 +26,10 @@ mod options;
 mod output;
 mod overrides;
 mod particles;
+mod psx;
 mod reptar;
 mod run;
 mod sound;
 
-pub use options::Options;
+pub use options::{MovieFormats, Options};
 pub use run::{Conversion, convert};

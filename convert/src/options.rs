@@ -18,7 +18,27 @@ pub struct Options {
     pub animations: Vec<Entry>,
     /// Leaves out the animation channels that need `KHR_animation_pointer`.
     pub core_gltf: bool,
+    /// The width and height of loose BS pictures. Without it, each gets the likeliest that fits.
+    pub bs_size: Option<(usize, usize)>,
+    /// What movies are written as.
+    pub movies: MovieFormats,
     include: Vec<GlobMatcher>,
+}
+
+/// The files that a movie's frames go into. The default is all of them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MovieFormats {
+    /// Lossless frames, each with its own time.
+    pub apng: bool,
+    /// Frames and sound together, for an ordinary player.
+    pub avi: bool,
+}
+
+impl Default for MovieFormats {
+    fn default() -> Self {
+        Self { apng: true, avi: true }
+    }
 }
 
 impl Options {

@@ -1,10 +1,13 @@
 //! What converting one file produces.
 
-use cartwheel_core::Warnings;
-use cartwheel_extract::{Blob, UniqueNames};
+use cartwheel_core::{Error, Result, Warnings};
+use cartwheel_extract::{Blob, Spool, UniqueNames};
 use cartwheel_library::{Document, Pairing, PairingRule, to_json};
 
 use crate::catalog::{File, FileId, SUFFIXES, relative_path};
+
+/// How many bytes of a job's large outputs stay in memory.
+const HELD_IN_MEMORY: u64 = 1 << 20;
 
 /// Another file that went into some outputs.
 #[derive(Debug)]
@@ -19,9 +22,11 @@ pub(crate) struct Credit {
 pub(crate) struct Output {
     pub(crate) warnings: Warnings,
     /// Each file's path in the library, and its bytes.
-    pub(crate) files: Vec<(String, Vec<u8>)>,
-    /// Files that are read only as they are stored.
-    pub(crate) streams: Vec<(String, Blob)>,
+    pub(crate) files: Vec<(String, Blob)>,
+    /// Why the file fails although its outputs, which hold what survived of it, are stored.
+    pub(crate) damage: Option<Error>,
+    /// Dropped once the files are stored, so that its temporary file goes too.
+    pub(crate) spool: Spool,
     pub(crate) pairings: Vec<Pairing>,
     pub(crate) credits: Vec<Credit>,
     path: String,
@@ -33,7 +38,8 @@ impl Output {
         Self {
             warnings: Warnings::new(),
             files: Vec::new(),
-            streams: Vec::new(),
+            damage: None,
+            spool: Spool::with_memory(HELD_IN_MEMORY),
             pairings: Vec::new(),
             credits: Vec::new(),
             path: file.path.clone(),
@@ -42,9 +48,14 @@ impl Output {
     }
 
     /// Writes `X.ext` + `suffix`, one of [`SUFFIXES`]. Returns its path in the library.
-    pub(crate) fn write(&mut self, suffix: &str, bytes: Vec<u8>) -> String {
+    pub(crate) fn write(&mut self, suffix: &str, bytes: impl Into<Blob>) -> String {
         debug_assert!(SUFFIXES.contains(&suffix), "{suffix} is not kept free");
         self.write_at(format!("{}{suffix}", self.path), bytes)
+    }
+
+    /// Puts away a piece of an output that may not fit in memory. [`Blob::joined`] makes the whole.
+    pub(crate) fn hold(&self, piece: Vec<u8>) -> Result<Blob> {
+        Ok(self.spool.keep(piece)?)
     }
 
     /// Writes `X.ext.json`.
@@ -54,14 +65,14 @@ impl Output {
 
     /// Writes one of several outputs into the folder `X.ext/`, under a safe and distinct form of
     /// `name`, which includes the extension. Returns its path in the library.
-    pub(crate) fn write_member(&mut self, name: &str, bytes: Vec<u8>) -> String {
+    pub(crate) fn write_member(&mut self, name: &str, bytes: impl Into<Blob>) -> String {
         let name = self.member_names.claim(name);
         self.write_at(format!("{}/{name}", self.path), bytes)
     }
 
     /// Writes a file at a library path that naming has kept free, and returns that path.
-    pub(crate) fn write_at(&mut self, path: String, bytes: Vec<u8>) -> String {
-        self.files.push((path.clone(), bytes));
+    pub(crate) fn write_at(&mut self, path: String, bytes: impl Into<Blob>) -> String {
+        self.files.push((path.clone(), bytes.into()));
         path
     }
 

@@ -17,6 +17,9 @@ use crate::dispatch::{Context, convert_file};
 use crate::output::Output;
 use crate::overrides::Overrides;
 
+/// Larger outputs go to the store without being read into memory.
+const LARGEST_COPIED: u64 = 16 << 20;
+
 /// What a conversion did.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -146,17 +149,22 @@ fn run_job(file: &File, store: &dyn Store, job: impl FnOnce(&mut Output) -> Resu
     let mut output = Output::new(file);
     let (mut paths, mut kept) = (Vec::new(), Vec::new());
     let converted = without_panic(|| job(&mut output));
-    let (files, streams) = (std::mem::take(&mut output.files), std::mem::take(&mut output.streams));
+    let (files, _) = (std::mem::take(&mut output.files), std::mem::take(&mut output.spool));
     let stored = converted.and_then(|()| {
-        let files = files.into_iter().map(|(path, bytes)| (store.put(&path, &bytes), path));
-        let streams = streams.into_iter().map(|(path, blob)| (store.put_blob(&path, &blob), path));
-        for (stored, path) in files.chain(streams) {
+        for (path, blob) in files {
+            // A store may keep a blob as it is, but copies bytes within its own budget.
+            let is_large = blob.len() > LARGEST_COPIED;
+            let stored = if is_large {
+                store.put_blob(&path, &blob)
+            } else {
+                store.put(&path, &blob.read()?)
+            };
             if stored.map_err(|error| Error::from(error).within(&path))? == Stored::Kept {
                 kept.push(path.clone());
             }
             paths.push(path);
         }
-        Ok(())
+        output.damage.take().map_or(Ok(()), Err)
     });
     Report { output, paths, kept, error: stored.err() }
 }

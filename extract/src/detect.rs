@@ -17,6 +17,8 @@ pub(crate) enum Signature {
     Magic(&'static [u8]),
     /// A test of the first bytes and the file's length.
     Structure(fn(&[u8], u64) -> bool),
+    /// By [`psx::detect`](crate::psx::detect), which also weighs the name and reads further in.
+    PlayStation,
     /// Only the file's name, given in lower case.
     Name(&'static str),
 }
@@ -62,6 +64,9 @@ pub(crate) fn signature(format: Format) -> Signature {
         Format::Cue | Format::RawDisc | Format::Iso | Format::Cdda => Signature::None,
         Format::Chd => Structure(|head, _| head.starts_with(b"MComprHD\0")),
         Format::PsExe => Structure(|head, _| head.starts_with(cartwheel_psx::executable::MAGIC)),
+        Format::Tim | Format::Tmd | Format::Bs | Format::Xa | Format::Str => Signature::PlayStation,
+        Format::Vag | Format::Vab | Format::Vh | Format::Vb => Signature::PlayStation,
+        Format::Seq | Format::Sep => Signature::PlayStation,
         // The game's executable says which file is which.
         Format::ReptarExecutable
         | Format::ReptarLevel

@@ -9,7 +9,7 @@ use cartwheel_nitro::compression::{Header, Method};
 use crate::containers::disc;
 use crate::detect::{Claim, HEAD_SIZE, Signature, by_content, magic, signature};
 use crate::opener::Opener;
-use crate::{Blob, Entry};
+use crate::{Blob, Entry, psx};
 
 /// The most filler that may follow a stream which has nothing else to show that it is one.
 const MOST_PADDING: usize = 32;
@@ -30,9 +30,11 @@ pub(crate) fn identify(entry: &mut Entry, opener: &Opener) -> Result<()> {
         // A stored zip may have a disc's descriptor where a disc would.
         let by_content = by_content(&head, content.len());
         let archive = by_content.filter(|format| format.is_container());
-        if let Some(format) =
-            archive.or(disc::detect(&content)?).or(by_content).or(loose_audio(entry))
-        {
+        let format = match archive.or(disc::detect(&content)?) {
+            None => psx::detect(&content, &head, claim.format)?,
+            container => container,
+        };
+        if let Some(format) = format.or(by_content).or(loose_audio(entry)) {
             entry.format = format;
             return Ok(());
         }

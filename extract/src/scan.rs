@@ -1,4 +1,4 @@
-//! Finds Nitro files, plain or LZ-compressed, inside a file of unknown format.
+//! Finds TIMs, and Nitro files plain or LZ-compressed, inside a file of unknown format.
 //!
 //! An LZ stream cannot shorten its first four bytes, so a compressed file shows its magic too, a
 //! few bytes after its header. One search for magics therefore finds both.
@@ -9,12 +9,13 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use cartwheel_core::{Reader, Result, limits};
 use cartwheel_library::Format;
 use cartwheel_nitro::compression::{Header, Method};
+use cartwheel_psx::tim;
 
 use crate::blob::CHUNK;
 use crate::containers::Member;
 use crate::detect::magic;
 use crate::opener::Opener;
-use crate::{Blob, Entry};
+use crate::{Blob, Entry, psx};
 
 const MAGIC_SIZE: usize = 4;
 
@@ -34,8 +35,10 @@ const EFFORT_PER_CANDIDATE: u64 = 16 << 10;
 
 static SOUGHT: LazyLock<(Vec<Format>, AhoCorasick)> = LazyLock::new(|| {
     let formats = Format::ALL.iter().filter(|&&format| format != Format::SevenZip);
-    let (formats, magics): (Vec<Format>, Vec<&[u8]>) =
-        formats.filter_map(|&format| Some((format, &magic(format)?[..MAGIC_SIZE]))).unzip();
+    let (formats, magics): (Vec<Format>, Vec<&[u8]>) = formats
+        .filter_map(|&format| Some((format, &magic(format)?[..MAGIC_SIZE])))
+        .chain([(Format::Tim, &tim::MAGIC[..])])
+        .unzip();
     let searcher = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(magics);
     (formats, searcher.expect("a few short patterns fit an automaton"))
 });
@@ -48,14 +51,19 @@ pub(crate) fn members(entry: &mut Entry, opener: &Opener) -> Result<Vec<Member>>
         || entry.compression.contains(&entry.format);
     let free_from = if is_unknown { 0 } else { measure(blob, entry.format).unwrap_or(blob.len()) };
     let mut scan = Scan { blob, opener, free_from, effort: 0 };
-    let mut members = Vec::new();
+    let (mut members, mut media) = (Vec::new(), 0);
     for window_start in (free_from..blob.len()).step_by(CHUNK) {
         let window = blob.read_at(window_start, CHUNK + MAGIC_SIZE - 1)?;
+        media += psx::count_media(&window);
         let mut position = 0;
         while let Some(hit) = searcher.find(&window[position..]) {
             let offset = window_start + (position + hit.start()) as u64;
             position += hit.start() + 1;
-            if let Some((start, end)) = scan.file_at(offset, formats[hit.pattern()])? {
+            let found = match formats[hit.pattern()] {
+                Format::Tim => scan.tim_at(offset, &window[position - 1..]),
+                format => scan.file_at(offset, format)?,
+            };
+            if let Some((start, end)) = found {
                 members
                     .push(Member::within(blob, &format!("{start:#010x}"), start..end).nameless());
                 scan.free_from = end;
@@ -67,6 +75,11 @@ pub(crate) fn members(entry: &mut Entry, opener: &Opener) -> Result<Vec<Member>>
                 return Ok(members);
             }
         }
+    }
+    // A disc has already said so of its own files.
+    if media > 0 && entry.media == Default::default() {
+        let remark = "of its sectors look like video or sound, and were not decoded";
+        entry.warnings.push(format!("{media} {remark}"));
     }
     Ok(members)
 }
@@ -100,6 +113,12 @@ impl Scan<'_> {
         Ok(length.map(|length| (offset, offset + length)))
     }
 
+    /// The same for a TIM. Its magic is a common number, so a false one must cost little.
+    fn tim_at(&self, offset: u64, head: &[u8]) -> Option<(u64, u64)> {
+        let rest = (offset >= self.free_from).then(|| self.blob.slice(offset..u64::MAX))?;
+        Some((offset, offset + psx::tim_length(&rest, head)?))
+    }
+
     fn packed_length(&mut self, start: u64, lead: u64, format: Format) -> Result<Option<u64>> {
         let head = self.blob.read_at(start, lead as usize)?;
         let Ok(header) = Header::read(&head) else { return Ok(None) };
@@ -124,6 +143,9 @@ impl Scan<'_> {
 
 /// The length of the file that starts `blob`, if its header holds together and it is all there.
 fn measure(blob: &Blob, format: Format) -> Option<u64> {
+    if format == Format::Tim {
+        return psx::tim_length(blob, &[]);
+    }
     let (magic, head) = (magic(format)?, blob.read_at(0, HEAD_SIZE).ok()?);
     let head = head.starts_with(magic).then_some(&*head)?;
     let length = match format {

@@ -12,15 +12,22 @@ use crate::blob::{CHUNK, Source};
 const MEMORY_BYTES: u64 = 96 << 20;
 const LARGEST_IN_MEMORY: u64 = 16 << 20;
 
+/// Keeps bytes in memory up to a budget, and beyond that in one temporary file.
 #[derive(Debug, Default)]
-pub(crate) struct Spool {
+pub struct Spool {
     in_memory: AtomicU64,
     on_disk: AtomicU64,
     file: Mutex<Option<Arc<RandomAccessFile>>>,
 }
 
 impl Spool {
-    pub(crate) fn keep(&self, bytes: Vec<u8>) -> io::Result<Blob> {
+    /// A spool with a smaller budget than the default.
+    pub fn with_memory(bytes: u64) -> Self {
+        Self { in_memory: MEMORY_BYTES.saturating_sub(bytes).into(), ..Self::default() }
+    }
+
+    /// Keeps `bytes` for as long as the blob or a part of it lives.
+    pub fn keep(&self, bytes: Vec<u8>) -> io::Result<Blob> {
         if self.fits_in_memory(bytes.len() as u64) {
             return Ok(bytes.into());
         }
@@ -76,7 +83,7 @@ mod tests {
 
     #[test]
     fn bytes_beyond_the_budget_come_back_from_the_file() {
-        let spool = Spool { in_memory: MEMORY_BYTES.into(), ..Spool::default() };
+        let spool = Spool::with_memory(0);
         let long: Vec<u8> = (0..CHUNK + 9).map(|n| (n % 251) as u8).collect();
         let blobs = [spool.keep(vec![1, 2, 3]).unwrap(), spool.keep(long.clone()).unwrap()];
         assert_eq!(spool.on_disk.load(Relaxed), long.len() as u64 + 3);

@@ -40,6 +40,9 @@ pub const FACES: usize = 1 << 19;
 /// Records that place something in one PlayStation level.
 pub const PLACEMENTS: usize = 1 << 13;
 
+/// Movies and sound tracks in one STR or XA file.
+pub const STREAMS: usize = 4096;
+
 /// Joints in one model.
 pub const JOINTS: usize = 1024;
 

@@ -1,5 +1,7 @@
 //! Writers for the open formats in a Cartwheel library. Each returns the bytes of a file.
 
+pub mod apng;
+pub mod avi;
 pub mod gltf;
 pub mod midi;
 pub mod png;

@@ -64,6 +64,8 @@ pub enum Event {
     PitchBend(i16),
     /// Sets the song's microseconds to a quarter note.
     Tempo(u32),
+    /// Sets the song's beats in a bar, and the power of two of the beat's note.
+    TimeSignature(u8, u8),
     /// Sets the song's volume.
     MasterVolume(u8),
 }
@@ -130,6 +132,11 @@ fn part<'a>(track: &'a Track, conductor: &mut Vec<Timed<'a>>) -> Vec<Timed<'a>> 
             Event::Tempo(microseconds) => {
                 let tempo = u24::try_from(microseconds).unwrap_or(u24::max_value());
                 conductor.push((tick, TrackEventKind::Meta(MetaMessage::Tempo(tempo))));
+            }
+            Event::TimeSignature(beats, note) => {
+                // A click on each quarter note, which has eight thirty-seconds.
+                let signature = MetaMessage::TimeSignature(beats, note, 24, 8);
+                conductor.push((tick, TrackEventKind::Meta(signature)));
             }
             Event::MasterVolume(level) => {
                 let message = &MASTER_VOLUMES[usize::from(level.min(127))];

@@ -110,6 +110,28 @@ pub enum Format {
     Cdda,
     /// A PlayStation executable.
     PsExe,
+    /// A PlayStation picture with its palettes.
+    Tim,
+    /// A PlayStation model.
+    Tmd,
+    /// A compressed still picture.
+    Bs,
+    /// A PlayStation sample.
+    Vag,
+    /// A bank of instruments with its samples.
+    Vab,
+    /// A bank's header.
+    Vh,
+    /// A bank's samples.
+    Vb,
+    /// A PlayStation song.
+    Seq,
+    /// Several PlayStation songs.
+    Sep,
+    /// Sectors of XA sound.
+    Xa,
+    /// Sectors of video, with or without sound.
+    Str,
     /// Search for Reptar's executable, which holds the game's tables.
     ReptarExecutable,
     /// Search for Reptar's `LEVELnn.BIN`: rooms.

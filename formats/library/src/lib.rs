@@ -11,6 +11,7 @@ mod format;
 mod json;
 mod manifest;
 mod pretty;
+pub mod psx;
 pub mod sound;
 pub mod textures;
 

@@ -41,6 +41,12 @@ pub fn looks_like_samples(bytes: &[u8]) -> bool {
     sound > 0 && 8 * sound >= 7 * blocks.len()
 }
 
+/// The samples in a bank's body, going by the marks on their last blocks.
+pub fn split(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let samples = bytes.as_chunks().0.split_inclusive(|block| flags(block).is_last());
+    samples.filter(|blocks| !is_parking(&blocks[0])).map(<[Block]>::as_flattened)
+}
+
 pub(crate) fn decode_block(block: &Block, history: &mut History) -> [i16; UNIT] {
     let parameter = Parameter::new(block[0]);
     std::array::from_fn(|at| history.step(parameter, block[2 + at / 2] >> (at % 2 * 4) << 4))

@@ -6,7 +6,8 @@ use cartwheel_core::{Context, Error, Reader, Result, Warnings, limits};
 
 use crate::vram::Depth;
 
-const MAGIC: [u8; 4] = [0x41, 0, 0, 0];
+/// The first bytes of every TMD, which are too plain to go by alone.
+pub const MAGIC: [u8; 4] = [0x41, 0, 0, 0];
 const HEADER_SIZE: usize = 12;
 const OBJECT_SIZE: usize = 28;
 /// The colour under which a texture keeps its own brightness.
@@ -159,11 +160,6 @@ pub fn is_tmd(head: &[u8], length: u64) -> bool {
             && first.starts().all(is_inside)
     };
     Reader::new(head).read("the header").is_ok_and(fits)
-}
-
-/// Whether a file has a TMD's id, which is too short to go by alone.
-pub fn has_magic(head: &[u8]) -> bool {
-    head.starts_with(&MAGIC)
 }
 
 impl Tmd {

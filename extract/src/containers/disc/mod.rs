@@ -111,6 +111,8 @@ pub(crate) fn report_undecoded(entry: &mut Entry) {
     entry.children.iter_mut().for_each(report_undecoded);
     let undecoded = match entry.format {
         Format::ReptarSpeech | Format::ReptarCinematic => Media { sound: 0, ..entry.media },
+        // Their converter reports what it leaves out.
+        Format::Xa | Format::Str => Media::default(),
         _ => entry.media,
     };
     if undecoded != Media::default() && entry.error.is_none() {

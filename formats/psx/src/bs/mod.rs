@@ -188,6 +188,17 @@ mod tests {
     }
 
     #[test]
+    fn version_3_wraps_except_at_pure_red() {
+        // Cr rises by 128. Y rises by 127, and then by 1 into black.
+        let bits = "11111110 10000000 10 00 10 111110 1111111 10 00 1 10 100 10 100 10 1111111111";
+        let picture = pixels(&typed(3, bits));
+        assert_eq!(
+            [picture.pixel(0, 0), picture.pixel(8, 0)],
+            [[255, 164, 255, 255], [178, 0, 0, 255]]
+        );
+    }
+
+    #[test]
     fn a_picture_of_any_size_comes_back_closely_and_a_cut_one_fails() {
         let color = |at: usize| [(at % 41 * 6) as u8, (at / 41 * 7) as u8, 200, 255];
         let picture = Picture::direct(41, 35, (0..41 * 35).map(color).collect()).unwrap();

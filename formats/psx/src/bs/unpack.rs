@@ -74,7 +74,10 @@ impl Unpacker {
         self.position += length + size;
         let value = (bits >> (32 - length - size)) as i32 & ((1 << size) - 1);
         let difference = if value >= 1 << size >> 1 { value } else { value - (1 << size) + 1 };
-        self.previous[component] = (self.previous[component] + 4 * difference) << 22 >> 22;
+        let sum = self.previous[component] + 4 * difference;
+        // The sum wraps at ten bits, but encoders round pure red and blue up to one past the top.
+        let is_pure = component < 2 && sum == 512;
+        self.previous[component] = if is_pure { sum } else { sum << 22 >> 22 };
         Ok(self.previous[component])
     }
 

@@ -19,6 +19,8 @@ pub struct Index {
     pub tracks: Vec<Track>,
     /// How many sectors of sound were cut to 2048 bytes, which leaves nothing to decode.
     pub lost_sound: usize,
+    /// Whether it stops in the middle of a frame, with no mark that the file ends there.
+    pub is_cut: bool,
 }
 
 /// Sectors of sound with one file number, channel and coding.
@@ -123,6 +125,7 @@ impl Tally {
 #[derive(Debug, Default)]
 pub struct Indexer {
     position: u32,
+    is_at_end_mark: bool,
     movies: BTreeMap<Source, Vec<Movie>>,
     partial: BTreeMap<Source, Partial>,
     tracks: BTreeMap<(u8, u8, Coding), Track>,
@@ -139,6 +142,7 @@ impl Indexer {
         let at = self.position;
         self.position = at.saturating_add(1);
         let subheader = sector.subheader.unwrap_or_default();
+        self.is_at_end_mark = subheader.submode.end_of_file();
         if sector.is_sound() {
             self.push_sound(subheader, at);
         } else if let Some(chunk) = Chunk::read(sector.payload) {
@@ -206,6 +210,8 @@ impl Indexer {
 
     /// What was found. Whatever will not be decoded is reported.
     pub fn finish(mut self, warnings: &mut Warnings) -> Index {
+        let awaits_more = |it: &Partial| it.sectors.keys().copied().eq(0..it.sectors.len() as u16);
+        let is_cut = !self.is_at_end_mark && self.partial.values().any(awaits_more);
         std::mem::take(&mut self.partial).values().for_each(|partial| self.report(partial));
         let tallies = [
             (
@@ -235,7 +241,7 @@ impl Indexer {
         }
         let mut tracks: Vec<Track> = self.tracks.into_values().collect();
         share_out(&mut tracks, &mut movies);
-        Index { movies, tracks, lost_sound: self.lost_sound.0 }
+        Index { movies, tracks, lost_sound: self.lost_sound.0, is_cut }
     }
 }
 
