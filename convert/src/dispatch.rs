@@ -14,6 +14,7 @@ use crate::catalog::{Catalog, File};
 use crate::models;
 use crate::output::Output;
 use crate::overrides::Overrides;
+use crate::reptar::data;
 use crate::{art, psx, sound};
 
 /// What every converter may consult.
@@ -64,9 +65,14 @@ pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) 
         Format::Cue | Format::RawDisc | Format::Iso | Format::Chd => Ok(()),
         Format::Cdda => crate::disc::audio_track(file, output),
         Format::PsExe => crate::disc::executable(file, output),
-        Format::ReptarExecutable | Format::ReptarFont | Format::ReptarCard => no_converter(file),
-        Format::ReptarSpeechTable | Format::ReptarSpeech => no_converter(file),
-        Format::ReptarCinematic => no_converter(file),
+        Format::ReptarExecutable => data::tables(context.reptar.of(file)?, file, output),
+        Format::ReptarFont => data::font(context.reptar.of(file)?, file, output),
+        Format::ReptarCard => data::card(context.reptar.of(file)?, file, output),
+        Format::ReptarSpeechTable => data::speech_table(context.reptar.of(file)?, file, output),
+        Format::ReptarSpeech => {
+            data::speech(context.reptar.of(file)?, context.options, file, output)
+        }
+        Format::ReptarCinematic => data::cinematics(context.reptar.of(file)?, file, output),
 
         Format::ReptarLevel | Format::ReptarPlacements => no_converter(file),
         Format::ReptarTemplates | Format::ReptarCollision => no_converter(file),
@@ -78,7 +84,9 @@ pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) 
 
         Format::Tim => psx::tim(file, output),
         Format::Tmd => psx::model(context, file, output),
-        Format::Bs => psx::bs(context.options, file, output),
+        Format::Bs => {
+            psx::bs(context.options.bs_size, data::still_size(&context.reptar, file), file, output)
+        }
         Format::Vag => psx::sample(file, output),
         Format::Vab | Format::Vh => psx::bank(context.catalog, file, output),
         Format::Vb => psx::bank_body(context.catalog, file, output),

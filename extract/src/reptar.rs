@@ -36,7 +36,10 @@ pub(crate) fn label(entry: &mut Entry) {
     program.relabel(Format::ReptarExecutable);
     for (file, slot) in files_mut(entry).into_iter().zip(table.purposes(&listed)) {
         let Some(slot) = slot else { continue };
-        let Some(format) = format_of(slot.role) else { continue };
+        // A cinematic that shares no file has its stream in its own slot.
+        let is_stream = slot.role == Role::Placeholder && file.media.sound > 0;
+        let role = if is_stream { Role::Cinematic } else { slot.role };
+        let Some(format) = format_of(role) else { continue };
         let is_speech = matches!(slot.role, Role::Speech | Role::SpeechTable);
         if slot.database == Some(OLD_DATABASE) && !is_speech {
             file.relabel(Format::Unknown);

@@ -7,7 +7,6 @@ use cartwheel_psx::bs;
 use cartwheel_psx::tim::Tim;
 use cartwheel_psx::vram::{self, Block, Drawing, SEMI_TRANSPARENT};
 
-use crate::Options;
 use crate::catalog::File;
 use crate::output::Output;
 
@@ -80,16 +79,24 @@ fn describe(palette: &Block) -> TimPalette {
     }
 }
 
-pub(crate) fn bs(options: &Options, file: &File, output: &mut Output) -> Result<()> {
+/// `asked` is the user's size, and `known` the game's, which comes first if the picture has it.
+pub(crate) fn bs(
+    asked: Option<(usize, usize)>,
+    known: Option<(usize, usize)>,
+    file: &File,
+    output: &mut Output,
+) -> Result<()> {
     let bytes = file.bytes()?;
     let count = bs::count_macroblocks(&bytes)?;
     let (width, height) = likeliest_size(count);
-    let (asked_width, asked_height) = options.bs_size.unwrap_or(SCREENS[0]);
+    let asked =
+        known.filter(|&(width, height)| bs::macroblocks_in(width, height) == count).or(asked);
+    let (asked_width, asked_height) = asked.unwrap_or(SCREENS[0]);
     let needed = bs::macroblocks_in(asked_width, asked_height);
     let misfit = format!(
         "{asked_width}×{asked_height} needs {needed} blocks of 16×16 pixels, but it holds {count}"
     );
-    let (width, height) = match options.bs_size {
+    let (width, height) = match asked {
         _ if needed == count => (asked_width, asked_height),
         Some(_) => {
             return Err(Error::invalid_value(format!("{misfit}; try --bs-size {width}x{height}")));

@@ -1,5 +1,6 @@
 //! Rugrats: Search for Reptar.
 
+pub(crate) mod data;
 mod disc;
 
 pub(crate) use disc::ReptarDiscs;

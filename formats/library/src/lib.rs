@@ -12,6 +12,7 @@ mod json;
 mod manifest;
 mod pretty;
 pub mod psx;
+pub mod reptar_data;
 pub mod sound;
 pub mod textures;
 

@@ -1,10 +1,13 @@
 //! Where a cinematic's mouths and eyes go in VRAM. The game has this in its code.
 
+use cartwheel_core::{Picture, Reader, Result};
+use cartwheel_psx::vram::{self, Depth, Drawing};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The bytes of a face bank that the game skips: the head of a TIM with 16 colours.
-const HEAD_BYTES: u64 = 64;
+const HEAD_BYTES: usize = 64;
+const PALETTE_OFFSET: usize = 20;
 
 /// A bank of frames, and the rectangle of VRAM cells that one of them is copied to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -18,10 +21,16 @@ pub struct FacePart {
 }
 
 impl FacePart {
-    /// How many frames a bank of `length` bytes has.
-    pub fn frames_in(&self, length: u64) -> u64 {
-        let [.., width, height] = self.rectangle.map(u64::from);
-        length.saturating_sub(HEAD_BYTES).checked_div(2 * width * height).unwrap_or(0)
+    /// The frames of its bank, one below another. Like the game, this reads nothing of the TIM's
+    /// head but where its palette should be.
+    pub fn strip(&self, bank: &[u8]) -> Result<Picture> {
+        let [.., width, height] = self.rectangle.map(usize::from);
+        let palette: [u16; 16] =
+            Reader::new(bank).at(PALETTE_OFFSET, "the palette")?.read("the palette")?;
+        let mut reader = Reader::new(bank).at(HEAD_BYTES, "the frames")?;
+        let frames = reader.remaining().checked_div(2 * width * height).unwrap_or(0);
+        let cells = reader.list(frames * width * height, "the frames")?;
+        vram::picture(&cells, width, Depth::Four, &palette, Drawing::Opaque)
     }
 }
 
