@@ -8,5 +8,6 @@ mod lossless;
 mod model_sources;
 mod models;
 mod odd_models;
+mod psx_media;
 mod scenes;
 mod support;

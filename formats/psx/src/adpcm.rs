@@ -21,14 +21,19 @@ impl Parameter {
     }
 }
 
-/// The last two outputs of one channel.
+/// The last two outputs of one channel. `ROUNDS` says whether a prediction is rounded to the
+/// nearest or towards zero: decoders differ, and each format follows ffmpeg's.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct History([i32; 2]);
+pub(crate) struct History<const ROUNDS: bool>([i32; 2]);
 
-impl History {
+pub(crate) type XaHistory = History<true>;
+pub(crate) type SpuHistory = History<false>;
+
+impl<const ROUNDS: bool> History<ROUNDS> {
     #[inline]
     fn prediction(self, Parameter { weights, .. }: Parameter) -> i32 {
-        (self.0[0] * weights[0] + self.0[1] * weights[1] + 32) >> 6
+        let sum = self.0[0] * weights[0] + self.0[1] * weights[1];
+        if ROUNDS { (sum + 32) >> 6 } else { sum / 64 }
     }
 
     /// The next output. `code` has the stored bits at its top.
@@ -81,7 +86,7 @@ mod tests {
 
     #[test]
     fn a_step_scales_predicts_and_clamps() {
-        let mut history = History::default();
+        let mut history = XaHistory::default();
         assert_eq!(history.step(Parameter::new(0x00), 0x70), 28672);
         assert_eq!(history.step(Parameter::new(0x1C), 0xF0), 28672 / 64 * 60 - 1);
         assert_eq!(history.step(Parameter::new(0x40), 0x70), 32767);

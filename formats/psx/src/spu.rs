@@ -3,7 +3,7 @@
 use bitfield_struct::bitfield;
 use cartwheel_core::{Error, Result, Sound, limits};
 
-use crate::adpcm::{History, Parameter, UNIT};
+use crate::adpcm::{Parameter, SpuHistory, UNIT};
 
 /// The rate at which the chip mixes, and at which a sample plays at its centre note.
 pub const RATE: u32 = 44_100;
@@ -47,7 +47,7 @@ pub fn split(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     samples.filter(|blocks| !is_parking(&blocks[0])).map(<[Block]>::as_flattened)
 }
 
-pub(crate) fn decode_block(block: &Block, history: &mut History) -> [i16; UNIT] {
+pub(crate) fn decode_block(block: &Block, history: &mut SpuHistory) -> [i16; UNIT] {
     let parameter = Parameter::new(block[0]);
     std::array::from_fn(|at| history.step(parameter, block[2 + at / 2] >> (at % 2 * 4) << 4))
 }
@@ -63,7 +63,7 @@ pub fn decode(bytes: &[u8], rate: u32) -> Result<Sound> {
     limits::check(blocks.len() * UNIT, limits::SAMPLES, "samples")?;
     let start = blocks.iter().rposition(|block| flags(block).starts_loop()).unwrap_or(0);
     let repeat = repeats.then_some((start * UNIT) as u32..(blocks.len() * UNIT) as u32);
-    let mut history = History::default();
+    let mut history = SpuHistory::default();
     let units: Vec<_> = blocks.iter().map(|block| decode_block(block, &mut history)).collect();
     Ok(Sound { rate, channels: 1, samples: units.into_flattened(), repeat })
 }
@@ -84,7 +84,7 @@ pub fn encode(sound: &Sound) -> Result<Vec<u8>> {
         }
         samples = &samples[..repeat.end];
     }
-    let (mut bytes, mut history) = (Vec::new(), History::default());
+    let (mut bytes, mut history) = (Vec::new(), SpuHistory::default());
     for (unit, at) in samples.chunks(UNIT).zip((0..).step_by(UNIT)) {
         let flags = Flags::new()
             .with_is_last(at + UNIT >= samples.len())

@@ -3,7 +3,7 @@
 use binrw::{BinRead, BinWrite};
 use cartwheel_core::{Error, Reader, Result, Sound, Warnings, Writer, limits, narrow};
 
-use crate::adpcm::{History, UNIT};
+use crate::adpcm::{SpuHistory, UNIT};
 use crate::spu::{self, BLOCK_SIZE, Block};
 
 const PLAIN: [u8; 4] = *b"VAGp";
@@ -89,7 +89,7 @@ fn read_interleaved(header: &Header, reader: Reader) -> Result<Sound> {
         data.at((turn * channels + channel) * interleave + within, "a block")?.array("a block")
     };
     limits::check(count * UNIT * channels, limits::SAMPLES, "samples")?;
-    let (mut samples, mut histories) = (Vec::new(), vec![History::default(); channels]);
+    let (mut samples, mut histories) = (Vec::new(), vec![SpuHistory::default(); channels]);
     let offset = header.loop_offset as usize / BLOCK_SIZE;
     let mut loop_start = (1..count).contains(&offset).then_some(offset);
     for number in 0..count {

@@ -17,7 +17,7 @@
 use bitfield_struct::bitfield;
 use cartwheel_core::{Error, Reader, Result, Sound};
 
-use crate::adpcm::{History, Parameter, UNIT};
+use crate::adpcm::{Parameter, UNIT, XaHistory};
 
 /// The bytes of a sector's payload that hold sound.
 pub const SOUND_SIZE: usize = GROUPS * GROUP_SIZE;
@@ -99,7 +99,7 @@ impl Coding {
 
 /// Decodes the sectors of one track in order. Each goes on from the one before.
 #[derive(Debug, Clone, Default)]
-pub struct Decoder([History; 2]);
+pub struct Decoder([XaHistory; 2]);
 
 impl Decoder {
     /// Appends the frames of a sector's payload to `samples`.
@@ -146,7 +146,7 @@ impl Decoder {
 /// The payloads of the sectors that hold `samples`, the last filled up with silence.
 pub fn encode(samples: &[i16], coding: Coding) -> Vec<[u8; SOUND_SIZE]> {
     let (sides, bits, units) = (usize::from(coding.channels()), coding.bits(), coding.units());
-    let mut histories = [History::default(); 2];
+    let mut histories = [XaHistory::default(); 2];
     let sectors = samples.chunks(coding.frames() * sides).map(|samples| {
         let mut payload = [0; SOUND_SIZE];
         for (number, group) in payload.as_chunks_mut::<GROUP_SIZE>().0.iter_mut().enumerate() {

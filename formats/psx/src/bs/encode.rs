@@ -71,7 +71,7 @@ pub fn pack(codes: &[u16], version: Version) -> Result<Vec<u8>> {
         ac_codes().map(|(code, run, level)| ((run.into(), level.into()), code)).collect()
     });
     let level = |code: u16| i32::from((code << 6) as i16 >> 6);
-    let blocks = codes.split(|&code| code == BLOCK_END).filter_map(<[u16]>::split_first);
+    let blocks = blocks(codes);
     let scale = blocks.clone().next().map_or(1, |(first, _)| first >> 10);
     let (mut bits, mut previous, mut count) = (Bits::default(), [0; 3], 0);
     for (number, (&first, rest)) in blocks.enumerate() {
@@ -104,6 +104,22 @@ pub fn pack(codes: &[u16], version: Version) -> Result<Vec<u8>> {
     let mut file = Writer::new();
     file.put([code_words, MAGIC, scale, version as u16]).put(&bits.words).align(4, 0);
     Ok(file.finish())
+}
+
+/// Each block's first code and its others. A block that reaches its last coefficient needs no end.
+fn blocks(mut codes: &[u16]) -> impl Iterator<Item = (&u16, &[u16])> + Clone {
+    std::iter::from_fn(move || {
+        let start = codes.iter().position(|&code| code != BLOCK_END)?;
+        let (first, rest) = codes[start..].split_first()?;
+        let mut position = 0;
+        let is_inside = |code: &&u16| {
+            position += (**code >> 10) + 1;
+            position < 64
+        };
+        let own;
+        (own, codes) = rest.split_at(rest.iter().take_while(is_inside).count());
+        Some((first, own))
+    })
 }
 
 #[derive(Default)]
