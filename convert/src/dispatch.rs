@@ -8,13 +8,14 @@ use cartwheel_nitro::bmg::Bmg;
 use cartwheel_nitro::g3d::animation::{
     ColorClip, FlipBookClip, JointClip, TextureMatrixClip, VisibilityClip,
 };
+use cartwheel_reptar::{placement::Placements, sprites::SpriteSequences, template::Templates};
 
 use crate::Options;
 use crate::catalog::{Catalog, File};
 use crate::models;
 use crate::output::Output;
 use crate::overrides::Overrides;
-use crate::reptar::data;
+use crate::reptar::{data, world};
 use crate::{art, psx, sound};
 
 /// What every converter may consult.
@@ -74,13 +75,20 @@ pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) 
         }
         Format::ReptarCinematic => data::cinematics(context.reptar.of(file)?, file, output),
 
-        Format::ReptarLevel | Format::ReptarPlacements => no_converter(file),
-        Format::ReptarTemplates | Format::ReptarCollision => no_converter(file),
-        Format::ReptarModels | Format::ReptarModel => no_converter(file),
-        Format::ReptarHierarchies | Format::ReptarAnimations => no_converter(file),
-        Format::ReptarFrames | Format::ReptarRotations => no_converter(file),
-        Format::ReptarVram | Format::ReptarSprites => no_converter(file),
-        Format::ReptarSpriteSequences => no_converter(file),
+        Format::ReptarLevel => world::level(&context.reptar, file, output),
+        Format::ReptarPlacements => document(Placements::read, file, output),
+        Format::ReptarTemplates => document(Templates::read, file, output),
+        Format::ReptarCollision => world::collision(file, output),
+        Format::ReptarModels => world::models(&context.reptar, file, output),
+        Format::ReptarModel => world::lone_model(&context.reptar, file, output),
+        Format::ReptarHierarchies => world::characters(&context.reptar, file, output),
+        Format::ReptarAnimations => world::animations(&context.reptar, file, output),
+        Format::ReptarFrames | Format::ReptarRotations => {
+            world::animation_part(&context.reptar, file)
+        }
+        Format::ReptarVram => world::textures(&context.reptar, file, output),
+        Format::ReptarSprites => world::sprites(&context.reptar, file, output),
+        Format::ReptarSpriteSequences => document(SpriteSequences::read, file, output),
 
         Format::Tim => psx::tim(file, output),
         Format::Tmd => psx::model(context, file, output),
@@ -137,9 +145,4 @@ fn unpacked(file: &File, output: &mut Output) -> Result<()> {
     output.write(".bin", file.bytes()?.into_owned());
     output.warnings.push("it was unpacked, but what it holds is of no known format");
     Ok(())
-}
-
-fn no_converter(file: &File) -> Result<()> {
-    let message = format!("{} has no converter", file.format());
-    Err(cartwheel_core::Error::new(cartwheel_core::ErrorKind::Unsupported, message))
 }

@@ -2,5 +2,6 @@
 
 pub(crate) mod data;
 mod disc;
+pub(crate) mod world;
 
 pub(crate) use disc::ReptarDiscs;

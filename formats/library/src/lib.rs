@@ -9,6 +9,7 @@ pub mod disc;
 mod document;
 mod format;
 mod json;
+pub mod level;
 mod manifest;
 mod pretty;
 pub mod psx;

@@ -10,6 +10,7 @@ use cartwheel_library::reptar_data::{
 };
 use cartwheel_library::{Document, Format, to_json};
 use cartwheel_reptar::slots::{DATABASES, Role, Slot};
+use cartwheel_reptar::states::StateTables;
 use cartwheel_reptar::tables::{
     FACES, Face, FacePart, LevelSettings, Maths, Movie, Puzzle, SpeechLists,
 };
@@ -26,6 +27,7 @@ pub(crate) fn tables(disc: &ReptarDisc, file: &File, output: &mut Output) -> Res
     tables.add("files", files);
     tables.add("strings", |it| Strings::read(&disc.executable, &mut it.output.warnings));
     tables.add("levels", levels);
+    tables.add("animation_states", |it| StateTables::read(&disc.executable, &mut it.output.warnings));
     tables.add("maths", |_| Maths::read(&disc.executable));
     tables.add("speech_lists", |_| SpeechLists::read(&disc.executable));
     tables.add("cards", text::index);

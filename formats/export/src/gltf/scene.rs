@@ -26,6 +26,13 @@ ids! {
     SkinId,
 }
 
+impl ImageId {
+    /// Its index among the file's images, by which `extras` can name it.
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
 /// Everything in one glTF file. A unit is a metre, and Y is up.
 #[derive(Debug, Clone, Default)]
 pub struct Scene {

@@ -142,10 +142,14 @@ pub enum Behaviour {
 impl Behaviour {
     /// What an object of this template does.
     pub fn of(template: &Template, object: &Object) -> Self {
-        let &Template { parameters: [a, b, c, d, e, f], flags, sound, variant, value, .. } = template;
-        let [first_option, second_option, third_option] =
-            [TemplateFlags::FIRST_OPTION, TemplateFlags::SECOND_OPTION, TemplateFlags::THIRD_OPTION]
-                .map(|option| flags.contains(option));
+        let &Template { parameters: [a, b, c, d, e, f], flags, sound, variant, value, .. } =
+            template;
+        let [first_option, second_option, third_option] = [
+            TemplateFlags::FIRST_OPTION,
+            TemplateFlags::SECOND_OPTION,
+            TemplateFlags::THIRD_OPTION,
+        ]
+        .map(|option| flags.contains(option));
         match template.class {
             ObjectClass::Character => Self::Character {
                 health: a,
@@ -158,9 +162,12 @@ impl Behaviour {
                 settles: !first_option,
             },
             ObjectClass::Spinner => Self::Spinner { turn: [a, b, c] },
-            ObjectClass::SlidingDoor => {
-                Self::SlidingDoor { half_step: [a, b, c], shut: d, open: e, is_automatic: third_option }
-            }
+            ObjectClass::SlidingDoor => Self::SlidingDoor {
+                half_step: [a, b, c],
+                shut: d,
+                open: e,
+                is_automatic: third_option,
+            },
             ObjectClass::HingedDoor => {
                 Self::HingedDoor { speed: a, shut: d, open: e, opens_both_ways: variant != 0 }
             }
@@ -174,9 +181,14 @@ impl Behaviour {
             },
             ObjectClass::PuckPool => Self::PuckPool,
             ObjectClass::PiePool => Self::PiePool,
-            ObjectClass::Emitter => {
-                Self::Emitter { period: a, cone: [b, c], count: d, life: e, gravity: f, speed: sound }
-            }
+            ObjectClass::Emitter => Self::Emitter {
+                period: a,
+                cone: [b, c],
+                count: d,
+                life: e,
+                gravity: f,
+                speed: sound,
+            },
             ObjectClass::Platform => Self::Platform {
                 step: [a, b, c],
                 range: [d, e, f],
@@ -205,7 +217,10 @@ impl Behaviour {
 
     /// Whether it is a door that moves.
     pub fn is_door(self) -> bool {
-        matches!(self, Self::SlidingDoor { .. } | Self::HingedDoor { .. } | Self::SwingingDoor { .. })
+        matches!(
+            self,
+            Self::SlidingDoor { .. } | Self::HingedDoor { .. } | Self::SwingingDoor { .. }
+        )
     }
 }
 

@@ -19,11 +19,13 @@ struct Subject<'a> {
 /// Edits an object, and adds it and its copies to the stage.
 pub(super) fn apply(level: u8, instance: Instance, shared: &mut Shared, stage: &mut Stage) {
     let number = instance.object.template;
-    let template = u16::try_from(number).ok().and_then(|it| shared.templates.templates.get_mut(&it));
+    let template =
+        u16::try_from(number).ok().and_then(|it| shared.templates.templates.get_mut(&it));
     let Some(template) = template else { return };
     let boxes = shared.boxes.get_mut(&template.shape).filter(|_| !template.is_jointed());
     let earlier = || stage.instances.iter().filter(|it| it.object.template == number).count();
-    let mut subject = Subject { instance, template, boxes, added: Vec::new(), sounds: &mut stage.sounds };
+    let mut subject =
+        Subject { instance, template, boxes, added: Vec::new(), sounds: &mut stage.sounds };
     subject.edit_everywhere();
     subject.edit_in(level, earlier);
 
@@ -101,13 +103,17 @@ impl Subject<'_> {
             (11, 204) => self.add_copies(&[[14585, 950, 48715], [13815, 852, 51960]]),
             (12, 1271) => self.add_copies(&[[21900, -2380, z], [15200, -5550, 161]]),
             (12, 1070) => {
-                self.edit_box(1, |it| *it = Bounds { min: [-900, -339, -1200], max: [1500, 1463, 1200] });
+                self.edit_box(1, |it| {
+                    *it = Bounds { min: [-900, -339, -1200], max: [1500, 1463, 1200] }
+                });
             }
             (12, 954) => self.template.sound = 20,
             (12, 678) => self.template.sound = 167,
 
             (15, 223) => {
-                self.add_blockers(&[19100, 20600, 22100, 23600, 25100, 26100].map(|x| [x, 2443, 6800]));
+                self.add_blockers(
+                    &[19100, 20600, 22100, 23600, 25100, 26100].map(|x| [x, 2443, 6800]),
+                );
             }
             (15, 248) => self.fix().add_blockers(&[[x, 2443, z], [6800, 2443, z]]),
             (15, 54) => self.add_blockers(&[[x, y, 3000], [22000, y, 3000]]),

@@ -131,7 +131,8 @@ impl Stage {
             }
             let Some(template) = shared.templates.get(object.template) else {
                 let number = object.template;
-                warnings.push(format!("object {placement} is left out: there is no template {number}"));
+                warnings
+                    .push(format!("object {placement} is left out: there is no template {number}"));
                 continue;
             };
             let mut object = object.clone();
