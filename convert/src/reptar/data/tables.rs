@@ -27,7 +27,8 @@ pub(crate) fn tables(disc: &ReptarDisc, file: &File, output: &mut Output) -> Res
     tables.add("files", files);
     tables.add("strings", |it| Strings::read(&disc.executable, &mut it.output.warnings));
     tables.add("levels", levels);
-    tables.add("animation_states", |it| StateTables::read(&disc.executable, &mut it.output.warnings));
+    tables
+        .add("animation_states", |it| StateTables::read(&disc.executable, &mut it.output.warnings));
     tables.add("maths", |_| Maths::read(&disc.executable));
     tables.add("speech_lists", |_| SpeechLists::read(&disc.executable));
     tables.add("cards", text::index);
