@@ -33,6 +33,8 @@ pub struct Entry {
     pub first_sector: Option<u32>,
     /// How many of its sectors look like sound or video, if it is a file of a disc.
     pub(crate) media: Media,
+    /// Whether it had XA sound, for which its image has no room.
+    pub(crate) has_lost_sound: bool,
     /// The files that it names, if it is a cue sheet.
     pub(crate) track_files: Vec<Result<Blob, Error>>,
     /// Whether a cue sheet names it, and so stands in its place.
@@ -56,6 +58,7 @@ impl Entry {
             error: None,
             first_sector: None,
             media: Media::default(),
+            has_lost_sound: false,
             track_files: Vec::new(),
             is_track_file: false,
             is_stored_whole: true,
@@ -68,6 +71,7 @@ impl Entry {
         self.content = self.stored.clone();
         self.compression.clear();
         self.children.clear();
+        self.warnings = Warnings::new();
         self.error.take_if(|_| self.is_stored_whole);
     }
 

@@ -55,7 +55,10 @@ fn loose_audio(entry: &Entry) -> Option<Format> {
 fn unpack(entry: &mut Entry, head: &[u8], claim: Claim, opener: &Opener) -> Result<bool> {
     let Ok(header) = Header::read(head) else { return Ok(false) };
     let is_declared = claim.is_compressed || header.has_prefix;
-    if !is_declared && entry.content.len() > limits::FILE_BYTES as u64 {
+    // A disc's files are large, and its games have other kinds of compression.
+    let is_worth_trying =
+        entry.first_sector.is_none() && entry.content.len() <= limits::FILE_BYTES as u64;
+    if !is_declared && !is_worth_trying {
         return Ok(false);
     }
     let packed = entry.content.read()?;

@@ -77,7 +77,7 @@ pub(crate) fn members(entry: &mut Entry, opener: &Opener) -> Result<Vec<Member>>
         }
     }
     // A disc has already said so of its own files.
-    if media > 0 && entry.media == Default::default() {
+    if media > 0 && entry.media == Default::default() && entry.first_sector.is_none() {
         let remark = "of its sectors look like video or sound, and were not decoded";
         entry.warnings.push(format!("{media} {remark}"));
     }

@@ -141,3 +141,21 @@ fn other_tools_read_a_disc_that_we_master() {
     }
     assert!(files(&chd_of(&cue, folder.path().join("a.chd"))) == files(&cue));
 }
+
+#[test]
+#[ignore = "needs the corpus and chdman"]
+fn a_cut_chd_with_its_map_in_front_keeps_its_first_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut pack = Command::new("chdman");
+    pack.args(["createcd", "-c", "none", "-o", "a.chd", "-i"]).arg(disc(DISCS[0], "cue"));
+    run(pack.current_dir(&folder));
+    let whole = fs::read(folder.path().join("a.chd")).unwrap();
+    let cut = [open_bytes("", whole[..whole.len() / 8].to_vec())];
+    let expected = files(&disc(DISCS[0], "cue"));
+    let listed = walk(&cut).filter(|(path, _)| expected.contains_key(path));
+    let (kept, lost): (Vec<_>, Vec<_>) = listed.partition(|(_, entry)| entry.error.is_none());
+    assert!(!kept.is_empty() && !lost.is_empty());
+    for (path, entry) in kept {
+        assert!(*entry.content.read().unwrap() == expected[&path], "{path}");
+    }
+}

@@ -199,3 +199,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_plain_file_of_an_iso_is_taken_neither_for_sound_nor_for_compression() {
+    let stripes = [[0x11; 16], [0x22; 16]].concat().repeat(640);
+    let mut disc = DiscBuilder::new("TEST");
+    disc.add("FLAT.RAW", Content::Data(stripes)).unwrap();
+    disc.add("PACK.DAT", Content::Data(crate::samples::lz(&[7; 999]))).unwrap();
+    let inputs = [open_bytes("", resized(&disc.finish("a.bin").unwrap().bin, 24..2072))];
+    assert!(
+        walk(&inputs).all(|(_, entry)| entry.warnings.is_empty() && entry.compression.is_empty())
+    );
+}

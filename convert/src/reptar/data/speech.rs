@@ -6,7 +6,7 @@ use cartwheel_core::{Result, limits};
 use cartwheel_export::wav;
 use cartwheel_library::reptar_data::{LineEntry, SpeechDocument};
 use cartwheel_library::{Format, PairingRule};
-use cartwheel_psx::sector::SectorSize;
+use cartwheel_psx::sector::{RAW_BYTES, SectorSize};
 use cartwheel_reptar::slots::{self, Role};
 use cartwheel_reptar::speech::{Line, SpeechTable};
 
@@ -21,15 +21,23 @@ pub(crate) fn speech(
     file: &File,
     output: &mut Output,
 ) -> Result<()> {
-    let stream = file.bytes()?;
-    if !has_whole_sectors(&stream) {
+    if !has_whole_sectors(&file.entry.content.read_at(0, RAW_BYTES)?) {
         return Err(missing("its sound is only on the raw image (.bin and .cue, or a CHD)"));
     }
-    let lines = recorded_lines(disc, file, &stream);
+    let lines = disc.in_turn(file, || file.bytes().map(|it| recorded_lines(disc, file, &it)))?;
     if lines.is_empty() {
         output.warnings.push("no speech table divides it into lines, so its channels are whole");
         return crate::psx::stream(options, file, output);
     }
+    disc.in_turn(file, || write_lines(lines, file, output))?;
+    for (table, _) in pairs(disc).into_iter().filter(|pair| pair.1.id == file.id) {
+        output.pair("lines", table, PairingRule::GameLayout);
+    }
+    Ok(())
+}
+
+fn write_lines(lines: Vec<(Line, String)>, file: &File, output: &mut Output) -> Result<()> {
+    let stream = file.bytes()?;
     let (mut heard, mut samples) = (BTreeSet::new(), 0);
     for (line, path) in lines {
         if let Some(sound) = line.decode(&stream, &mut output.warnings)? {
@@ -48,16 +56,15 @@ pub(crate) fn speech(
             .warnings
             .push(format!("{left} of its sound sectors are in no line, and were not decoded"));
     }
-    for (table, _) in pairs(disc).into_iter().filter(|pair| pair.1.id == file.id) {
-        output.pair("lines", table, PairingRule::GameLayout);
-    }
     Ok(())
 }
 
 pub(crate) fn speech_table(disc: &ReptarDisc, file: &File, output: &mut Output) -> Result<()> {
     let table = SpeechTable::read(&file.bytes()?, &mut output.warnings)?;
     let recorded = match pairs(disc).into_iter().find(|pair| pair.0.id == file.id) {
-        Some((_, sound)) => recorded_lines(disc, sound, &sound.bytes()?),
+        Some((_, sound)) => {
+            disc.in_turn(sound, || sound.bytes().map(|it| recorded_lines(disc, sound, &it)))?
+        }
         None => Vec::new(),
     };
     let entry = |line: Line| {

@@ -25,7 +25,7 @@ const TRACK_FRAMES: u32 = 4;
 const MOST_FRAMES: usize = 1 << 19;
 const LARGEST_HUNK: usize = 1 << 20;
 /// What one thread unpacks at a time.
-const PIECE_BYTES: usize = 4 << 20;
+const PIECE_BYTES: usize = LARGEST_HUNK;
 const TRACK_TAGS: [&[u8; 4]; 2] = [b"CHT2", b"CHTR"];
 const MOST_TAGS: usize = 1024;
 
@@ -96,7 +96,8 @@ fn unpack(chd: &mut Chd<impl Read + Seek>, hunks: Range<u32>) -> (Vec<u8>, Vec<R
     for (number, hunk) in hunks.zip(bytes.chunks_mut(hunk_bytes)) {
         let original = original_of(chd, number);
         let read = |original| guarded(|| chd.hunk(original)?.read_hunk_in(&mut packed, hunk)).ok();
-        if original.and_then(read).is_none() {
+        // A stored hunk that the file's end cuts short is no error to the crate.
+        if original.and_then(read) != Some(hunk_bytes) {
             hunk.fill(0);
             let start = holes.pop_if(|hole| hole.end == number * frames).map(|hole| hole.start);
             holes.push(start.unwrap_or(number * frames)..(number + 1) * frames);

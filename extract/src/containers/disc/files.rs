@@ -12,7 +12,7 @@ use super::track::Track;
 use crate::containers::Member;
 use crate::{Blob, Entry};
 
-const LOST_SOUND: &str = "has lost its XA sound, which does not fit into 2048-byte sectors; \
+pub(super) const LOST_SOUND: &str = "has lost its XA sound, which does not fit into 2048-byte sectors; \
     convert the raw image (.bin and .cue, or a CHD made from them) instead";
 
 /// A data track with what its sectors hold.
@@ -59,9 +59,8 @@ impl<'a> DataTrack<'a> {
             self.track.payloads(sectors.clone()).slice(0..file.size.into())
         };
         let mut member = self.member_of(&file.path, content, &sectors);
-        if !self.has_subheaders() && (is_marked || member.entry.media.sound > 0) {
-            member.entry.warnings.push(format!("it {LOST_SOUND}"));
-        }
+        member.entry.has_lost_sound =
+            !self.has_subheaders() && (is_marked || member.entry.media.sound > 0);
         self.listed.push(sectors);
         member
     }
@@ -136,9 +135,7 @@ pub(super) fn members(
     };
     let members: Vec<Member> = volume.files.iter().map(member).collect();
 
-    let warned =
-        members.iter().any(|m| m.entry.warnings.as_slice().iter().any(|w| w.ends_with(LOST_SOUND)));
-    if warned {
+    if members.iter().any(|member| member.entry.has_lost_sound) {
         disc.warnings.push(format!("this image {LOST_SOUND}"));
     }
     let end =

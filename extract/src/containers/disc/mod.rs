@@ -109,6 +109,10 @@ fn is_silent(samples: &Blob) -> Result<bool> {
 /// Warns of the sound and video in each file whose format's converter would pass them over.
 pub(crate) fn report_undecoded(entry: &mut Entry) {
     entry.children.iter_mut().for_each(report_undecoded);
+    if entry.has_lost_sound {
+        entry.warnings.push(format!("it {}", files::LOST_SOUND));
+        entry.media.sound = 0;
+    }
     let undecoded = match entry.format {
         Format::ReptarSpeech | Format::ReptarCinematic => Media { sound: 0, ..entry.media },
         // Their converter reports what it leaves out.

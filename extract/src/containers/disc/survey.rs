@@ -46,8 +46,8 @@ impl Survey {
                     continue;
                 }
                 let submode = sector.subheader.unwrap_or_default().submode;
-                let is_sound = sector.is_sound()
-                    || size == SectorSize::Data && looks_like_sound(sector.payload);
+                let is_sound =
+                    sector.is_sound() || size == SectorSize::Data && was_sound(sector.payload);
                 let is_video = submode.video() || stream::is_video(sector.payload);
                 for (sectors, belongs) in [
                     (&mut survey.form2, submode.form2()),
@@ -90,4 +90,12 @@ impl Display for Media {
             Self { sound, video } => write!(f, "{video} video and {sound} XA sound sectors"),
         }
     }
+}
+
+/// Whether a sector that has lost its subheader held sound. The flat colours of a picture can
+/// repeat as its parameters do, but have few values.
+fn was_sound(payload: &[u8]) -> bool {
+    const FEWEST_VALUES: usize = 16;
+    looks_like_sound(payload)
+        && (0..=u8::MAX).filter(|value| payload.contains(value)).count() >= FEWEST_VALUES
 }

@@ -116,8 +116,12 @@ impl View {
             }
             Self::Start(width) => shown.extend_from_slice(&sector[..width]),
             Self::Swapped => {
-                let (samples, _) = sector[..RAW_BYTES].as_chunks();
-                shown.extend(samples.iter().flat_map(|&[high, low]| [low, high]));
+                let start = shown.len();
+                shown.extend_from_slice(&sector[..RAW_BYTES]);
+                for sample in shown[start..].as_chunks_mut().0 {
+                    let [high, low] = *sample;
+                    *sample = [low, high];
+                }
             }
             Self::Widened { first_lba } => {
                 shown.extend(sector::mode2_header(first_lba.saturating_add(number as u32)));
