@@ -35,6 +35,8 @@ pub(crate) enum Command {
     Extract(ExtractArgs),
     /// Convert everything inside to glTF, PNG, JSON, WAV and MIDI
     Convert(ConvertArgs),
+    /// Replay particle scripts, and write the exact state after every tick
+    Trace(TraceArgs),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script
@@ -46,6 +48,19 @@ pub(crate) enum Command {
 pub(crate) struct DemoArgs {
     /// The folder for the cartridge and its library
     #[arg(short, long, value_name = "DIR", default_value = "cartwheel-demo")]
+    pub(crate) output: PathBuf,
+    /// Replace files that you edited or that Cartwheel did not write
+    #[arg(long)]
+    pub(crate) force: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct TraceArgs {
+    /// The list of cases; each is a folder beside it, with effect.spa and script.csv
+    #[arg(value_name = "CASES.csv")]
+    pub(crate) cases: PathBuf,
+    /// The folder for each case's traces
+    #[arg(short, long, value_name = "DIR")]
     pub(crate) output: PathBuf,
     /// Replace files that you edited or that Cartwheel did not write
     #[arg(long)]

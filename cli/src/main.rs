@@ -7,6 +7,7 @@ mod destination;
 mod extract;
 mod info;
 mod report;
+mod trace;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -35,6 +36,7 @@ fn run(args: Args) -> Result<Outcome> {
         Command::Info(args) => info::run(&args),
         Command::Extract(args) => extract::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Trace(args) => trace::run(&args),
         Command::Completions { shell } => {
             // The generator panics if it cannot write, so it gets a buffer rather than a pipe.
             let mut script = Vec::new();

@@ -52,6 +52,9 @@ pub const DRAWS: usize = 4096;
 /// Nodes in one glTF scene.
 pub const SCENE_NODES: usize = 1 << 16;
 
+/// Ticks in one simulation that is run without a window.
+pub const TICKS: usize = 1 << 20;
+
 /// Warnings kept for one file.
 pub const WARNINGS: usize = 200;
 
