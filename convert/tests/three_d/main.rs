@@ -2,6 +2,7 @@
 
 mod courses;
 mod damage;
+mod levels;
 mod pairing;
 mod scenes;
 mod support;

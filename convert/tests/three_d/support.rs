@@ -136,11 +136,19 @@ pub(crate) struct Glb {
     binary: Vec<u8>,
 }
 
+fn number(value: &Value) -> usize {
+    value.as_u64().unwrap() as usize
+}
+
 impl Glb {
     pub(crate) fn bytes(&self, accessor: &Value) -> &[u8] {
-        let number = |value: &Value| value.as_u64().unwrap() as usize;
-        let view = &self.json["bufferViews"]
-            [number(&self.json["accessors"][number(accessor)]["bufferView"])];
+        self.view(
+            &self.json["bufferViews"]
+                [number(&self.json["accessors"][number(accessor)]["bufferView"])],
+        )
+    }
+
+    pub(crate) fn view(&self, view: &Value) -> &[u8] {
         &self.binary[number(&view["byteOffset"])..][..number(&view["byteLength"])]
     }
 

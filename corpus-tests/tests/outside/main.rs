@@ -4,6 +4,7 @@ mod art_and_sound;
 mod containers;
 mod discs;
 mod gltf_tools;
+mod levels;
 mod lossless;
 mod model_sources;
 mod models;

@@ -13,7 +13,7 @@ pub use behaviour::Behaviour;
 use crate::level::Level;
 use crate::placement::{Object, ObjectFlags, PlacedSound, Placements};
 use crate::space::{Bounds, Point};
-use crate::template::Templates;
+use crate::template::{ObjectClass, Template, Templates};
 
 /// The nine holes of golf.
 pub const GOLF_LEVELS: RangeInclusive<u8> = 23..=31;
@@ -53,6 +53,21 @@ fn is_never_made(level: u8, template: u32, position: Point) -> bool {
     }
 }
 
+fn size(template: &Template, boxes: &BTreeMap<u16, Vec<Bounds>>) -> u32 {
+    const CHARACTER_SIZE: u32 = 8192;
+    const COLLECTIBLE_BOX: Bounds = Bounds { min: [-375; 3], max: [375; 3] };
+    let Bounds { min, max } = match template.class {
+        _ if template.is_jointed() => return CHARACTER_SIZE,
+        ObjectClass::Collectible => COLLECTIBLE_BOX,
+        _ => {
+            let boxes = boxes.get(&template.shape).into_iter().flatten();
+            Bounds::around(boxes.flat_map(|bounds| [bounds.min, bounds.max]))
+        }
+    };
+    let squared = |corner: [i16; 3]| corner.map(|it| u32::from(it.unsigned_abs()).pow(2));
+    u32::max(squared(min).iter().sum(), squared(max).iter().sum()).isqrt()
+}
+
 /// How an object came to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
@@ -80,8 +95,8 @@ pub struct Instance {
     pub flags_template: u32,
     /// Whether it keeps the use that its template or its placement gives it.
     pub keeps_use: bool,
-    /// Its model's boxes before its own edit, which decide its size.
-    pub sizing_boxes: Vec<Bounds>,
+    /// How far it reaches from its origin, as it was before its own edit.
+    pub size: u32,
 }
 
 /// A looping sound that the game adds at an object.
@@ -142,14 +157,13 @@ impl Stage {
             if template.is_jointed() && template.shape == player_character(level) {
                 stage.player.get_or_insert(stage.instances.len());
             }
-            let boxes = shared.boxes.get(&template.shape).filter(|_| !template.is_jointed());
             let instance = Instance {
                 placement,
                 origin: Origin::Placed,
                 room: rooms.room_at(object.position).unwrap_or(0),
                 flags_template: object.template,
                 keeps_use: true,
-                sizing_boxes: boxes.cloned().unwrap_or_default(),
+                size: size(template, shared.boxes),
                 object,
             };
             let first = stage.instances.len();
