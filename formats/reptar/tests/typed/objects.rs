@@ -97,7 +97,8 @@ fn load(level: u8, placed: &[(u16, [i32; 3])]) -> (Stage, Templates, BTreeMap<u1
     let prop =
         |number| (number, Template { flags: TemplateFlags::CLIMBABLE, ..Template::prop(number) });
     let mut templates = Templates { templates: (0..1272).map(prop).collect() };
-    let mut boxes = (0..1272).map(|id| (id, vec![Bounds { min: [-1024, 0, -1024], max: [0; 3] }; 5])).collect();
+    let mut boxes =
+        (0..1272).map(|id| (id, vec![Bounds { min: [-1024, 0, -1024], max: [0; 3] }; 5])).collect();
     let object = |&(template, position): &(u16, _)| Object {
         template: template.into(),
         position,
@@ -150,8 +151,11 @@ fn the_game_moves_copies_and_reshapes_objects_by_level() {
 
     let (stage, _, boxes) = load(1, &[(381, [0; 3]), (381, [0; 3]), (473, [0; 3])]);
     // The first is sized before its box grows, and the second after.
- let sizes = [0, 1].map(|object| stage.instances[object].size);
-    assert_eq!((sizes, boxes[&381][4].min[1], stage.instances[2].object.id), ([1448, 1461], -200, 519));
+    let sizes = [0, 1].map(|object| stage.instances[object].size);
+    assert_eq!(
+        (sizes, boxes[&381][4].min[1], stage.instances[2].object.id),
+        ([1448, 1461], -200, 519)
+    );
     let (stage, ..) = load(5, &[(826, [0; 3]), (1178, [0; 3]), (826, [0; 3])]);
     assert_eq!((stage.instances[2].object.id, stage.sounds[0].choices), (13001, 3));
     assert_eq!(
