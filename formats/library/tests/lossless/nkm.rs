@@ -85,6 +85,21 @@ fn edits_are_written_or_refused() {
 }
 
 #[test]
+fn an_unknown_section_survives_an_edit() {
+    let map = |count| {
+        hex(&format!(
+            "4e4b4d44 2500 1000 00000000 08000000 58545241 cafef00d
+             49504154 01000000 0000 {count} ffffff ffffff 0000"
+        ))
+    };
+    let json = NKM.json(&map("0000"));
+    assert_eq!(json["other_sections"], json!([{ "slot": 0, "bytes": "58545241cafef00d" }]));
+    assert!(json["layout"].get("corrections").is_none());
+    assert_eq!(NKM.edit(&map("0000"), "/item_groups/0/count", json!(1)), Ok(map("0100")));
+    NKM.assert_survives_damage(&map("0000"), 44);
+}
+
+#[test]
 fn derived_values_are_the_known_ones() {
     let ends = [[11_657_168, -5_577_590], [7_013_818, -1_087_630]].map(|end| end.map(Fx32));
     let direction = Checkpoint::between(ends[0], ends[1]).direction;

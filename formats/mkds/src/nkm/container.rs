@@ -1,13 +1,13 @@
 //! The header and the sections around the records.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cartwheel_core::exact::{Corrections, Junk, Record, is_default};
 use cartwheel_core::{Context, Error, HexBytes, Reader, Result, Warnings, Writer, narrow};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{MAGIC, Nkm, Version};
+use super::{MAGIC, Nkm, OtherSection, Version};
 
 /// How the original file was laid out.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -221,9 +221,14 @@ impl Nkm {
         let offsets: Vec<u32> = header.list((header_size - 8) / 4, "a section's offset")?;
         let starts: Vec<usize> = offsets.iter().map(|&at| header_size + at as usize).collect();
 
+        let bounds: BTreeSet<usize> = starts.iter().copied().collect();
+        let mut unread = bounds.clone();
         let mut placed: Vec<(usize, Section)> = Vec::new();
         for (slot, &start) in starts.iter().enumerate() {
             let mut data = file.at(start, &format!("section {slot}"))?;
+            let next = bounds.range(start + 1..).next().copied();
+            let room = next.unwrap_or(bytes.len()) - start;
+            let has_own_data = unread.remove(&start);
             let tag: [u8; 4] = data.array("a section's tag")?;
             let by_tag = Section::ALL.iter().copied().find(|known| known.tag().as_bytes() == tag);
             let usual = Section::usual(nkm.is_battle());
@@ -232,8 +237,12 @@ impl Nkm {
             let tag = tag.escape_ascii();
             let Some(section) = by_tag.or(by_slot).filter(is_new) else {
                 warnings.push(format!(
-                    "section {slot}, \"{tag}\", is unknown or repeated, and was not read"
+                    "section {slot}, \"{tag}\", is unknown or repeated, and was not decoded"
                 ));
+                if has_own_data {
+                    let bytes = data.at(0, "a section")?.bytes(room, "a section")?.into();
+                    nkm.other_sections.push(OtherSection { slot, bytes });
+                }
                 continue;
             };
             if let Some(taken) = by_slot.filter(|&taken| Some(taken) != by_tag) {
@@ -242,8 +251,6 @@ impl Nkm {
                     taken.tag()
                 ));
             }
-            let next = starts.iter().copied().filter(|&other| other > start).min();
-            let room = next.unwrap_or(bytes.len()) - start;
             // A cut last section must not pass for one with short records.
             let form = (section, nkm.version);
             let body = section.body_mut(&mut nkm);
@@ -272,20 +279,32 @@ impl Nkm {
 
     /// Writes the file.
     pub fn write(&self) -> Result<Vec<u8>> {
-        let slots = self.slots()?;
+        let mut slots = Vec::new();
+        let clean = SectionLayout::default();
+        for section in self.slots()? {
+            let layout = self.layout.sections.get(&section).unwrap_or(&clean);
+            let mut data = Writer::new();
+            data.bytes(section.tag().as_bytes());
+            section.body(self).write(&mut data, layout, (section, self.version))?;
+            data.bytes(&layout.slack);
+            slots.push((self.layout.data_order.iter().position(|&s| s == section), data.finish()));
+        }
+        for other in &self.other_sections {
+            // Its data follows that of the slot before.
+            let slot = other.slot.min(slots.len());
+            let rank = slots[..slot].last().and_then(|(rank, _)| *rank);
+            slots.insert(slot, (rank, other.bytes.to_vec()));
+        }
+
         let header_size = 8 + 4 * slots.len();
         let mut out = Writer::new();
         out.bytes(MAGIC).put(self.version.0).put(narrow::<u16>(header_size, "the header size")?);
         out.zeros(4 * slots.len());
         let mut order: Vec<_> = slots.into_iter().enumerate().collect();
-        order.sort_by_key(|(_, section)| self.layout.data_order.iter().position(|s| s == section));
-        let clean = SectionLayout::default();
-        for (slot, section) in order {
-            let layout = self.layout.sections.get(&section).unwrap_or(&clean);
+        order.sort_by_key(|(_, (rank, _))| *rank);
+        for (slot, (_, data)) in order {
             let offset: u32 = narrow(out.position() - header_size, "a section's offset")?;
-            out.put_at(8 + 4 * slot, offset).bytes(section.tag().as_bytes());
-            section.body(self).write(&mut out, layout, (section, self.version))?;
-            out.bytes(&layout.slack);
+            out.put_at(8 + 4 * slot, offset).bytes(&data);
         }
         Corrections::apply(self.layout.corrections.as_ref(), out.finish())
     }

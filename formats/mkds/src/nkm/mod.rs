@@ -6,6 +6,7 @@ mod places;
 mod references;
 mod routes;
 
+use cartwheel_core::HexBytes;
 use cartwheel_core::exact::is_default;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -75,9 +76,22 @@ pub struct Nkm {
     pub areas: Vec<Area>,
     /// The cameras of the introduction and of replays (CAME).
     pub cameras: Vec<Camera>,
+    /// Sections that are unknown or repeated, by rising slot.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_sections: Vec<OtherSection>,
     /// What only an exact rewrite needs.
     #[serde(skip_serializing_if = "is_default")]
     pub layout: Layout,
+}
+
+/// A section that is kept as it is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct OtherSection {
+    /// Its place in the header, from 0.
+    pub slot: usize,
+    /// Its tag and all that follows.
+    pub bytes: HexBytes,
 }
 
 impl Nkm {
