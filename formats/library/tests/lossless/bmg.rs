@@ -50,3 +50,20 @@ fn edits_are_written_or_refused() {
         Bmg { encoding: TextEncoding::Cp1252, messages: vec!["あ".into()], ..Bmg::default() };
     assert!(bmg.write().unwrap_err().message().contains("cannot be stored in windows-1252"));
 }
+
+#[test]
+fn what_no_message_holds_is_kept_or_named() {
+    let uncounted = hex("58545241 0000000c cafef00d");
+    let edited = BMG.edit(&[sample(), uncounted.clone()].concat(), "/file_id", json!(8));
+    assert!(edited.unwrap().ends_with(&uncounted));
+
+    let mut orphaned = sample();
+    orphaned[0x33] = 0;
+    let warnings = |bytes: &[u8]| BMG.read(bytes).unwrap().1;
+    assert_eq!(warnings(&sample()), [""; 0]);
+    assert_eq!(
+        warnings(&orphaned),
+        ["DAT1 holds text that no message uses, which an edit will drop"]
+    );
+    assert_eq!(warnings(&sample()[..0x7C]), ["the block \"MID1\" lacks its last 4 bytes"]);
+}

@@ -92,6 +92,9 @@ pub struct Layout {
     /// The bytes between the count and the ids.
     #[serde(skip_serializing_if = "is_default")]
     id_header: Option<[u8; 6]>,
+    /// The bytes after the last block that the header counts.
+    #[serde(skip_serializing_if = "is_default")]
+    trailing: HexBytes,
     #[serde(skip_serializing_if = "is_default")]
     corrections: Option<Corrections>,
 }
@@ -123,8 +126,13 @@ impl Bmg {
                 }),
             }
         }
+        bmg.layout.trailing = file.rest().into();
+        let mut unused = text.map_or(Vec::new(), |text| text.rest().to_vec());
         if let Some(index) = index {
-            bmg.read_messages(index, text)?;
+            bmg.read_messages(index, text, &mut unused)?;
+        }
+        if unused.iter().any(|&byte| byte != 0) {
+            warnings.push("DAT1 holds text that no message uses, which an edit will drop");
         }
         if let Some(ids) = ids {
             bmg.read_ids(ids, warnings).within(|| "MID1")?;
@@ -149,7 +157,13 @@ impl Bmg {
         if self.big_endian { Endian::Big } else { Endian::Little }
     }
 
-    fn read_messages(&mut self, mut index: Reader, text: Option<Reader>) -> Result<()> {
+    /// `unused` is a copy of `text`, in which each message's bytes are set to zero.
+    fn read_messages(
+        &mut self,
+        mut index: Reader,
+        text: Option<Reader>,
+        unused: &mut [u8],
+    ) -> Result<()> {
         let codec = Codec::new(self.encoding, self.endian());
         let (count, entry_bytes) = (index.u16("the count")?, index.size16("the entry size")?);
         self.file_id = index.u32("the file id")?;
@@ -164,6 +178,7 @@ impl Bmg {
                     let text = codec.read(&mut string).within(|| format!("message {number}"))?;
                     text_bytes += string.position();
                     limits::check(text_bytes, limits::TEXT_BYTES, "bytes of text")?;
+                    unused[offset..][..string.position()].fill(0);
                     Some(text)
                 }
             };
@@ -205,7 +220,7 @@ impl Bmg {
             out.put(tag).put(size).bytes(&body).align(ALIGNMENT, 0);
         }
         let size: u32 = narrow(out.position(), "the file's size")?;
-        out.put_at(MAGIC.len(), size);
+        out.put_at(MAGIC.len(), size).bytes(&self.layout.trailing);
         Corrections::apply(self.layout.corrections.as_ref(), out.finish())
     }
 
@@ -251,10 +266,9 @@ fn read_block<'a>(file: &mut Reader<'a>, warnings: &mut Warnings) -> Result<([u8
     let body = file.take(file.remaining(), &what)?;
     let counts = || { body }.read::<[u16; 2]>(&what).map(|counts| counts.map(usize::from));
     let content = match &tag {
-        // Reading these finds any cut.
-        b"INF1" | b"DAT1" | b"MID1" => 0,
         b"FLW1" => counts().map(|[instructions, labels]| 8 + 8 * instructions + 3 * labels)?,
         b"FLI1" => counts().map(|[scripts, _]| 8 + 8 * scripts)?,
+        // Reading the messages finds any cut in their blocks.
         _ => {
             warnings.push(format!("{what} lacks its last {} bytes", length - body.remaining()));
             0
