@@ -4,10 +4,10 @@ use cartwheel_convert::Options;
 use cartwheel_core::Rgb555;
 use cartwheel_library::PairingRule::*;
 use cartwheel_library::Status;
-use cartwheel_nitro::g3d::ModelFile;
 use cartwheel_nitro::g3d::animation::{
     JointClip, JointTracks, Part, TextureMatrixClip, TextureMatrixTracks,
 };
+use cartwheel_nitro::g3d::{Material, ModelFile};
 use serde_json::json;
 
 use crate::support::{Library, archive, clip, entries, model, nsbmd, nsbtx, textures};
@@ -90,6 +90,18 @@ fn sets_that_disagree_are_named_and_equal_ones_are_not() {
 }
 
 #[test]
+fn a_dispute_costs_only_its_own_textures() {
+    let mut two = model("two", 1);
+    let other = Material { texture: Some("u".into()), ..Material::new("n") };
+    two.materials.push(other);
+    let sole = ("3.nsbtx", textures(&["u"], 1).write().unwrap());
+    let library =
+        Library::of(&[("0.nsbmd", nsbmd(two)), ("1.nsbtx", nsbtx(1)), ("2.nsbtx", nsbtx(2)), sole]);
+    assert_eq!(library.partners("0.nsbmd"), [("3.nsbtx", SameArchive)]);
+    assert!(library.warns("0.nsbmd", "\"t\" is ambiguous"));
+}
+
+#[test]
 fn a_clip_goes_to_the_name_it_extends_or_else_to_what_fits() {
     let mut files = vec![
         ("P_M.nsbmd", nsbmd(model("P_M", 3))),
@@ -119,6 +131,38 @@ fn a_clip_goes_to_the_name_it_extends_or_else_to_what_fits() {
     for (path, bytes) in library.files.iter().filter(|(path, _)| *path != "manifest.json") {
         assert!(reversed.files[path] == *bytes, "{path} depends on the order");
     }
+}
+
+#[test]
+fn a_name_that_only_starts_alike_is_not_extended() {
+    let named = |name, nodes| nsbmd(model(name, nodes));
+    let library = Library::of(&[
+        ("tree1.nsbmd", named("tree1", 3)),
+        ("car.nsbmd", named("car", 4)),
+        ("box.nsbmd", named("box", 2)),
+        ("lid.nsbmd", named("lid", 4)),
+        ("tree10_sway.nsbca", nsbca("sway", 2)),
+        ("cargo.nsbca", nsbca("open", 2)),
+        ("carJump.nsbca", nsbca("jump", 4)),
+        ("tree10.nsbtx", nsbtx(1)),
+        ("bush.nsbtx", nsbtx(2)),
+    ]);
+    assert_eq!(library.partners("tree1.nsbmd"), []);
+    assert_eq!(library.partners("car.nsbmd"), [("carJump.nsbca", NameExtends)]);
+    assert_eq!(library.partners("box.nsbmd"), [("tree10_sway.nsbca", Fits), ("cargo.nsbca", Fits)]);
+}
+
+#[test]
+fn models_of_one_name_make_its_clips_ambiguous() {
+    let outputs_among = |count: usize| {
+        let names: Vec<_> = (0..count).map(|number| format!("{number}.nsbmd")).collect();
+        let mut files: Vec<_> = names.iter().map(|name| (name.as_str(), figure(2))).collect();
+        files.push(("99.nsbca", nsbca("figure_walk", 2)));
+        let library = Library::of(&files);
+        assert!(library.warns("99.nsbca", "is ambiguous"));
+        library.asset("99.nsbca").outputs.len()
+    };
+    assert_eq!([2, 33].map(outputs_among), [3, 1]);
 }
 
 #[test]

@@ -3,11 +3,16 @@
 use cartwheel_library::PairingRule;
 
 use super::index::{ClipNames, Index, ModelNames, Target};
+use super::scope::Join;
 use super::{ClipChoice, Plan, listed};
 use crate::catalog::FileId;
 
-/// When a clip fits more models than this, fitting says nothing about which are meant.
+/// When a guess gives more models than this, it says nothing about which are meant.
 const MOST_FITS: usize = 32;
+
+fn is_guess(rule: PairingRule) -> bool {
+    matches!(rule, PairingRule::NameExtends | PairingRule::Fits)
+}
 
 /// A model, by its file and its place there.
 #[derive(Clone, Copy)]
@@ -52,7 +57,7 @@ pub(super) fn pair(index: &Index, plan: &mut Plan) {
                     .or_default()
                     .push(format!("clip {:?} {remark}", clip.name));
             }
-            if rule == PairingRule::Fits && models.len() > MOST_FITS {
+            if is_guess(rule) && models.len() > MOST_FITS {
                 continue;
             }
             for model in models {
@@ -100,9 +105,10 @@ fn models_for<'a>(
     let extended = |model: &Candidate| {
         let clip_name = clip.name.to_lowercase();
         let names = [index.stem(model.file), &model.names.name.to_lowercase()].map(str::to_owned);
+        // `car` runs on into `cargo`, so there the name counts only if the clip fits whole.
+        let needed = if fit(clip, model.names) == Fit::Whole { Join::InWord } else { Join::Break };
         let extends = |name: &&String| {
-            let is_named = name.chars().any(char::is_alphabetic);
-            is_named && (index.stem(file).starts_with(*name) || clip_name.starts_with(*name))
+            [index.stem(file), &clip_name].iter().any(|long| Join::of(name, long) >= Some(needed))
         };
         names.iter().filter(extends).map(String::len).max()
     };
@@ -140,10 +146,10 @@ fn remark(
     let sources = || listed(models.iter().map(|model| index.source(model.file)));
     Some(match (models, &clip.target) {
         ([], _) => "fits no model in scope, so it is only in JSON; --animations can pair it".into(),
-        (_, _) if rule == PairingRule::Fits && models.len() > MOST_FITS => {
+        (_, _) if is_guess(rule) && models.len() > MOST_FITS => {
             format!("is ambiguous, so it is only in JSON; --animations can pair it: {}", sources())
         }
-        ([_, _, ..], _) if rule == PairingRule::Fits => {
+        ([_, _, ..], _) if is_guess(rule) => {
             format!("is ambiguous, and went to every model that it fits: {}", sources())
         }
         ([model, ..], _) if fit(clip, model.names) == Fit::Whole => return None,

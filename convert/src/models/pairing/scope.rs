@@ -85,3 +85,22 @@ impl<'a> Scopes<'a> {
         folders.flat_map(|folder| self.catalog.with_stem(folder, &file.stem)).any(is_model)
     }
 }
+
+/// Where a name meets what a longer one adds to it. The later kind is the better evidence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Join {
+    /// Between two letters, as in `dooropen`.
+    InWord,
+    /// At the end of a word or a number, as in `door_open`, or nothing is added.
+    Break,
+}
+
+impl Join {
+    /// How `long` extends `short`. A bare number names nothing, and `tree10` is not `tree1`.
+    pub(super) fn of(short: &str, long: &str) -> Option<Self> {
+        let added = long.strip_prefix(short).filter(|_| short.contains(char::is_alphabetic))?;
+        let runs_on = |kind: fn(char) -> bool| short.ends_with(kind) && added.starts_with(kind);
+        let join = if runs_on(char::is_alphabetic) { Self::InWord } else { Self::Break };
+        (!runs_on(char::is_numeric)).then_some(join)
+    }
+}

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use cartwheel_library::PairingRule;
 
 use super::index::{Index, ModelNames, SetNames};
+use super::scope::Join;
 use super::{Binding, ModelPlan, Plan, Suppliers, listed};
 use crate::catalog::FileId;
 
@@ -78,13 +79,16 @@ struct Search<'a> {
     palettes: BTreeSet<&'a str>,
     /// Sets that offer the same names with different content.
     rivals: Vec<FileId>,
+    /// The textures and the palettes that those offer, which are sought no further.
+    disputed: [BTreeSet<&'a str>; 2],
 }
 
 impl<'a> Search<'a> {
     fn new(index: &'a Index, bindings: &'a BTreeSet<Binding>, plan: &'a mut ModelPlan) -> Self {
         let textures = bindings.iter().map(|binding| binding.texture.as_str()).collect();
         let palettes = bindings.iter().filter_map(|binding| binding.palette.as_deref()).collect();
-        Self { index, bindings, plan, textures, palettes, rivals: Vec::new() }
+        let (rivals, disputed) = Default::default();
+        Self { index, bindings, plan, textures, palettes, rivals, disputed }
     }
 
     fn run(&mut self, file: FileId, free: &BTreeSet<FileId>) {
@@ -114,9 +118,7 @@ impl<'a> Search<'a> {
         );
         let is_related = |&set: &FileId| {
             let other = index.stem(set);
-            let (short, long) =
-                if other.len() < stem.len() { (other, stem) } else { (stem, other) };
-            long.starts_with(short) && short.chars().any(char::is_alphabetic)
+            Join::of(stem, other).or(Join::of(other, stem)).is_some()
         };
         self.take_best(near().filter(is_related).collect(), PairingRule::NameExtends);
         self.take_best(near().collect(), PairingRule::SameArchive);
@@ -130,12 +132,12 @@ impl<'a> Search<'a> {
     }
 
     /// Takes from the set that offers most, again and again. A tie between sets that disagree
-    /// about a name stops the search, since either choice could be another model's picture.
+    /// about a name leaves their names missing, since either choice could be another model's picture.
     fn take_best(&mut self, mut files: Vec<FileId>, rule: PairingRule) {
         let index = self.index;
         files.retain(|file| index.sets.contains_key(file));
         files.sort_by_key(|&file| index.source(file));
-        while self.rivals.is_empty() {
+        loop {
             let mut offers: Vec<_> =
                 files.iter().map(|f| (*f, self.offer(&index.sets[f]))).collect();
             let size = |offer: &[BTreeMap<_, _>; 2]| (offer[0].len(), offer[1].len());
@@ -150,11 +152,19 @@ impl<'a> Search<'a> {
                 differs(0) || differs(1)
             };
             if offers.iter().any(|(_, offer)| disagrees(offer)) {
-                self.rivals = offers.iter().map(|(file, _)| *file).collect();
+                let rivals =
+                    offers.iter().filter(|(other, offer)| other == file || disagrees(offer));
+                rivals.for_each(|(rival, offer)| self.dispute(*rival, offer));
             } else {
                 self.take(*file, rule);
             }
         }
+    }
+
+    fn dispute(&mut self, rival: FileId, [textures, palettes]: &[BTreeMap<&'a str, u64>; 2]) {
+        self.rivals.push(rival);
+        self.disputed[0].extend(self.textures.extract_if(.., |name| textures.contains_key(name)));
+        self.disputed[1].extend(self.palettes.extract_if(.., |name| palettes.contains_key(name)));
     }
 
     fn take(&mut self, file: FileId, rule: PairingRule) {
@@ -169,26 +179,34 @@ impl<'a> Search<'a> {
 
     fn report(self, file: FileId) {
         let index = self.index;
-        let cause = if self.rivals.is_empty() {
-            "is in no file in scope".to_owned()
-        } else {
+        let cause = |name: &str, disputed: &BTreeSet<&str>| {
+            if !disputed.contains(name) {
+                return "is in no file in scope".to_owned();
+            }
             let rivals = listed(self.rivals.iter().map(|&rival| index.source(rival)));
-            format!("is missing or ambiguous ({rivals} disagree)")
+            format!("is ambiguous ({rivals} disagree)")
         };
-        let mut warnings: Vec<_> =
-            self.textures.iter().map(|name| format!("texture {name:?} {cause}")).collect();
+        let [disputed_textures, disputed_palettes] = &self.disputed;
+        let missing = &self.textures | disputed_textures;
+        let warning = |name: &&str| format!("texture {name:?} {}", cause(name, disputed_textures));
+        let mut warnings: Vec<_> = missing.iter().map(warning).collect();
         for binding in self.bindings {
             let Some(set) = self.plan.texture_file(binding).map(|file| &index.sets[&file]) else {
                 continue;
             };
             if self.plan.palette_file(binding).is_none() && !set.direct.contains(&binding.texture) {
                 warnings.push(match &binding.palette {
-                    Some(name) => format!("palette {name:?} {cause}, so another stands in"),
+                    Some(name) => {
+                        let cause = cause(name, disputed_palettes);
+                        format!("palette {name:?} {cause}, so another stands in")
+                    }
                     None => format!("texture {:?} has no palette bound", binding.texture),
                 });
             }
         }
-        if !self.textures.is_empty() {
+        if !disputed_textures.is_empty() {
+            warnings.push("to texture it, give the right NSBTX to --textures".to_owned());
+        } else if !missing.is_empty() {
             let stem = index.stem(file);
             let usual =
                 if stem.starts_with("course_model") { "the Tex archive" } else { "the NSBTX" };
