@@ -9,7 +9,7 @@ use cartwheel_nitro::compression::{Header, Method};
 use crate::containers::disc;
 use crate::detect::{Claim, HEAD_SIZE, Signature, by_content, magic, signature};
 use crate::opener::Opener;
-use crate::{Blob, Entry, psx};
+use crate::{Blob, Entry, psx, scan};
 
 /// The most filler that may follow a stream which has nothing else to show that it is one.
 const MOST_PADDING: usize = 32;
@@ -39,7 +39,7 @@ pub(crate) fn identify(entry: &mut Entry, opener: &Opener) -> Result<()> {
             return Ok(());
         }
         if !unpack(entry, &head, claim, opener)? {
-            return go_by_name(entry, &head, claim);
+            return go_by_name(entry, &head, claim, opener);
         }
         limits::check(entry.compression.len(), limits::NESTING, "layers of compression")?;
         claim.is_compressed = false;
@@ -95,7 +95,7 @@ fn is_convincing(file: &[u8], stream_end: usize, unpacked_size: usize, claim: Cl
 }
 
 /// Judges a file whose content says nothing by what its name promises.
-fn go_by_name(entry: &mut Entry, head: &[u8], claim: Claim) -> Result<()> {
+fn go_by_name(entry: &mut Entry, head: &[u8], claim: Claim, opener: &Opener) -> Result<()> {
     let expected = match claim.format {
         Some(format) => format!("{format} data"),
         None if claim.is_compressed => "compressed data".to_owned(),
@@ -114,7 +114,9 @@ fn go_by_name(entry: &mut Entry, head: &[u8], claim: Claim) -> Result<()> {
         // Their readers say what is wrong with them.
         Some((format, Signature::Name(_)) | (format @ Format::Kcl, _)) => entry.format = format,
         Some((format, _))
-            if claim.is_compressed || is_damaged(format, head, entry.content.len()) =>
+            if claim.is_compressed || is_damaged(format, head, entry.content.len())
+                // A game may wrap a file in a header of its own.
+                || owns_its_extension(format) && scan::members(entry, opener)?.is_empty() =>
         {
             entry.format = format;
             return Err(Error::malformed(0, complaint));
@@ -126,6 +128,14 @@ fn go_by_name(entry: &mut Entry, head: &[u8], claim: Claim) -> Result<()> {
     Ok(())
 }
 
+/// Whether no other program's files are named as `format`.
+fn owns_its_extension(format: Format) -> bool {
+    match signature(format) {
+        Signature::Nitro(_) => format != Format::Strm,
+        _ => format == Format::Nkm,
+    }
+}
+
 /// Whether a file that is named as `format` but not recognised must be a damaged one.
 fn is_damaged(format: Format, head: &[u8], len: u64) -> bool {
     let has_nitro_header = || {
@@ -134,6 +144,9 @@ fn is_damaged(format: Format, head: &[u8], len: u64) -> bool {
     };
     match format {
         Format::Zip | Format::SevenZip | Format::Nds | Format::Narc | Format::Chd => true,
+        // What follows the magic tells these from other programs' files with their extensions.
+        Format::Spa if head.get(4..8) == Some(b"12_1") => true,
+        Format::Bmg if head.get(4..8) == Some(b"bmg1") => true,
         Format::Bnr => head.is_empty() || cartwheel_nitro::rom::banner_size(head).is_some(),
         _ => magic(format).is_some_and(|magic| magic.starts_with(head)) || has_nitro_header(),
     }

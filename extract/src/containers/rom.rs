@@ -32,11 +32,11 @@ pub(crate) fn members(rom: &mut Entry, opener: &Opener) -> Result<Vec<Member>> {
 
     let mut arm9 = system("arm9.bin", header.arm9.range());
     unpack_program(&mut arm9.entry, opener, |bytes| unpack_arm9(bytes, header.arm9.load_address))?;
-    let mut members = vec![
-        system("header.bin", 0..HEADER_SIZE as u64),
-        arm9,
-        system("arm7.bin", header.arm7.range()),
-    ];
+    // A cut header would be taken for a cut cartridge, with a cut header of its own.
+    let whole_header =
+        (head.len() == HEADER_SIZE).then(|| system("header.bin", 0..HEADER_SIZE as u64));
+    let programs = [arm9, system("arm7.bin", header.arm7.range())];
+    let mut members: Vec<_> = whole_header.into_iter().chain(programs).collect();
     if header.banner_offset != 0 {
         let start = u64::from(header.banner_offset);
         let size = banner_size(&blob.read_at(start, 2)?);

@@ -39,6 +39,12 @@ fn what_survives_a_cut_is_kept_whatever_the_name() {
 }
 
 #[test]
+fn a_cartridge_cut_in_its_header_does_not_hold_itself() {
+    let files = listing("x", &rom()[..0x1F0]);
+    assert_eq!(files.iter().filter(|file| file.ends_with("nds!")).count(), 1, "{files:?}");
+}
+
+#[test]
 fn a_wrong_checksum_fails_only_its_member() {
     let files: [(&str, &[u8]); 2] = [("a", &noise(400)), ("b", PALETTE)];
     for mut bytes in [zip(&files), seven_zip(&files)] {
@@ -50,12 +56,12 @@ fn a_wrong_checksum_fails_only_its_member() {
 #[test]
 fn a_name_that_promises_a_format_does_not_pass_silently() {
     let bad_magic = [b"X", &PALETTE[1..]].concat();
-    for (name, bytes) in
-        [("a.nsbmd", &b""[..]), ("a.NCLR", &bad_magic), ("a.lz", b"junk"), ("a.carc", b"junk")]
-    {
+    let junk = ["a.lz", "a.carc", "a.nsbmd", "a.nkm", "a.sdat"].map(|name| (name, &b"junk"[..]));
+    let damaged = [("a.nsbmd", &b""[..]), ("a.NCLR", &bad_magic), ("a.spa", b"xAPS12_1\0\0")];
+    for (name, bytes) in junk.into_iter().chain(damaged) {
         assert!(open_bytes(name, bytes.to_vec()).error.is_some(), "{name}");
     }
-    for (name, bytes) in [("a.nsbmd", &b"junk"[..]), ("a.kcl", &[0; 99]), ("a.carc", &[0; 99])] {
+    for (name, bytes) in [("a.spa", &b"junk"[..]), ("a.kcl", &[0; 99]), ("a.carc", &[0; 99])] {
         assert_eq!(listing(name, bytes), [format!("{name} unknown")]);
         assert!(!open_bytes(name, bytes.to_vec()).warnings.is_empty());
     }

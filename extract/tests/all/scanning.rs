@@ -46,3 +46,9 @@ fn a_magic_alone_is_no_find() {
 fn files_that_follow_a_known_one_are_found() {
     assert_eq!(listing("x", &PALETTE.repeat(2)), ["x nclr", "x/0x0000002c.nclr nclr"]);
 }
+
+#[test]
+fn a_wrapped_file_is_found_under_its_own_extension() {
+    let wrapped = [b"WRAP", PALETTE].concat();
+    assert_eq!(listing("a.nclr", &wrapped), ["a.nclr unknown", "a.nclr/0x00000004.nclr nclr"]);
+}
