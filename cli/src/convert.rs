@@ -134,7 +134,7 @@ fn summarise(manifest: &Manifest, written: usize, transfer: &Transfer) {
 fn why_nothing(manifest: &Manifest) -> &'static str {
     let has = |status| manifest.with_status(status).next().is_some();
     if has(Status::Failed) {
-        "every file that could have been has failed"
+        "every file of a known format has failed"
     } else if has(Status::Skipped) {
         "no file matches --only and --include"
     } else if has(Status::Unknown) {

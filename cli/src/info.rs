@@ -83,7 +83,7 @@ pub(crate) fn run(args: &InfoArgs) -> Result<Outcome> {
 
 fn file((source, entry): (String, &Entry)) -> File<'_> {
     File {
-        source: if source.is_empty() { ".".to_owned() } else { source },
+        source: entry.label(&source).to_owned(),
         format: entry.format,
         compression: &entry.compression,
         size: entry.content.len(),

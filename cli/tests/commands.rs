@@ -54,6 +54,7 @@ fn info_names_the_region_and_escapes_names() {
     assert!(tree.contains("Mario Kart DS (Europe)") && tree.contains(r"\u{1b}[2J"), "{tree}");
     let listing: Value = serde_json::from_str(&scratch.run("info --json game.nds", 0).0).unwrap();
     assert_eq!(listing["format_version"], 1);
+    assert_eq!(listing["files"][0]["source"], "game.nds");
     assert_eq!(listing["files"][0]["cartridge"]["game_code"], "AMCP");
     let packed = json!({
         "source": "a.narc/data.lz", "format": "lz10", "compression": ["lz10"], "size": 500, "stored_size": 68

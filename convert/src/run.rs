@@ -124,9 +124,7 @@ fn asset_of(context: &Context, file: &File) -> Asset {
         (None, _) if is_wanted => Status::Converted,
         _ => Status::Skipped,
     };
-    let source =
-        [&file.source, file.name()].into_iter().find(|name| !name.is_empty()).unwrap_or(".");
-    let mut asset = Asset::new(source.to_owned(), entry.format, status);
+    let mut asset = Asset::new(entry.label(&file.source).to_owned(), entry.format, status);
     asset.compression.clone_from(&entry.compression);
     asset.error = entry.error.as_ref().map(Error::to_string);
     asset.warnings = entry.warnings.as_slice().to_vec();

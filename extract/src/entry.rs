@@ -44,6 +44,12 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// What listings call it, given its path. A lone input has an empty path, and goes by its name.
+    pub fn label<'a>(&'a self, source: &'a str) -> &'a str {
+        let name = self.lifted_name.as_ref().unwrap_or(&self.name);
+        [source, name].into_iter().find(|label| !label.is_empty()).unwrap_or(".")
+    }
+
     /// An uncompressed file with no members.
     pub fn new(name: impl Into<String>, format: Format, content: Blob) -> Self {
         Self {
