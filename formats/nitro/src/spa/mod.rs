@@ -1,6 +1,8 @@
 //! The particle archive: effect definitions, called resources, and their textures.
 
-mod blocks;
+mod behaviors;
+mod channels;
+mod child;
 mod resource;
 mod texture;
 mod undefined;
@@ -13,7 +15,9 @@ use cartwheel_core::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use blocks::*;
+pub use behaviors::*;
+pub use channels::*;
+pub use child::*;
 pub use resource::*;
 pub use texture::{Texture, TextureFormat, TextureLayout};
 
