@@ -34,11 +34,8 @@ fn a_cut_file_fails_with_an_offset_and_writes_nothing() {
 #[test]
 fn a_mutated_file_never_fails_its_neighbours() {
     let clean = figure();
-    let mut state = 1_u64;
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % bound
-    };
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut below = |limit| random.usize(..limit);
     let mut failures = 0;
     for round in 0..160 {
         let mut files = clean.clone();

@@ -1,9 +1,7 @@
 //! 2D art, fonts, banners and sound.
 
-use std::io::Cursor;
-
 use cartwheel_convert::Options;
-use cartwheel_core::{Rgba, Warnings};
+use cartwheel_core::Warnings;
 use cartwheel_extract::{OpenOptions, open, open_bytes};
 use cartwheel_library::Status;
 use cartwheel_nitro::banner::Banner;
@@ -11,7 +9,7 @@ use cartwheel_nitro::g2d::{Cells, Depth, Palette, Rect, Tiles};
 use cartwheel_nitro::sound::{Control, Event, SequenceArchive};
 use serde_json::{Value, json};
 
-use crate::support::{Library, nds, nds_bytes, python};
+use crate::support::{Library, colors, nds, nds_bytes, python};
 
 fn library(folder: &str) -> Library {
     Library::of_entries(
@@ -23,15 +21,6 @@ fn library(folder: &str) -> Library {
 fn document(library: &Library, source: &str) -> Value {
     let path = library.asset(source).outputs.iter().find(|path| path.ends_with(".json"));
     serde_json::from_slice(library.file(path.unwrap())).unwrap()
-}
-
-fn colors(file: &[u8]) -> Vec<Rgba> {
-    let mut decoder = png::Decoder::new(Cursor::new(file));
-    decoder.set_transformations(png::Transformations::ALPHA);
-    let mut reader = decoder.read_info().unwrap();
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut bytes).unwrap();
-    bytes.as_chunks().0.to_vec()
 }
 
 fn samples(file: &[u8]) -> Vec<i16> {
@@ -177,11 +166,8 @@ fn a_cut_file_fails_and_no_damage_panics() {
     let mut files: Vec<_> =
         paths.map(|path| (path.rsplit('/').next().unwrap(), train(path))).collect();
     files.push(("a.sdat", sdat_from_ndspy()));
-    let mut seed = 1_u64;
-    let mut below = |limit: usize| {
-        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (seed >> 33) as usize % limit
-    };
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut below = |limit| random.usize(..limit);
     for round in 0..400 {
         let (victim, is_cut) = (round % files.len(), round % 5 == 0);
         let mut damaged = files.clone();

@@ -14,7 +14,7 @@ use cartwheel_nitro::spa::Spa;
 use glam::DVec3;
 use serde_json::Value;
 
-use crate::support::{Library, nds, nds_bytes, python, shared};
+use crate::support::{Library, colors, nds, nds_bytes, python, shared};
 
 const LABORATORY: &str = "Prellit1_Mario-Kart-DS-Track-Replacer/laboratory";
 
@@ -136,11 +136,7 @@ fn the_pngs_of_every_texture_format_match_the_table() {
         let cells: Vec<usize> = row.split(',').map(|cell| cell.parse().unwrap()).collect();
         let texture = &spa.textures[cells[0]];
         let png = library.file(texture.image.as_ref().unwrap());
-        let mut decoder = png::Decoder::new(std::io::Cursor::new(png));
-        decoder.set_transformations(png::Transformations::ALPHA);
-        let mut pixels = vec![0; 4 * texture.width * texture.height];
-        decoder.read_info().unwrap().next_frame(&mut pixels).unwrap();
-        let pixel: [u8; 4] = pixels.as_chunks().0[cells[2] * texture.width + cells[1]];
+        let pixel = colors(png)[cells[2] * texture.width + cells[1]];
         let shown = if pixel[3] == 0 { [0; 4] } else { pixel };
         assert_eq!(shown.map(|channel| usize::from(channel >> 3)), cells[3..], "{row}");
     }

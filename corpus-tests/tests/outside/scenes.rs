@@ -96,14 +96,13 @@ fn the_validator_notices_a_broken_scene() {
 fn mutated_models_fail_or_still_validate() {
     let names = ["mario.nsbmd", "walk.nsbca"];
     let mut scenes = Scenes::of(&demo());
-    let mut state = 7_u64;
+    let mut random = fastrand::Rng::with_seed(7);
     for round in 0..400 {
         let mut files = names.map(|name| nds_bytes(&format!("{FIGURE}/{name}")));
         let bytes = &mut files[usize::from(round % 4 == 0)];
         for _ in 0..6 {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            let at = (state >> 40) as usize % bytes.len();
-            bytes[at] = (state >> 32) as u8;
+            let at = random.usize(..bytes.len());
+            bytes[at] = random.u8(..);
         }
         let inputs: Vec<_> =
             names.into_iter().zip(files).map(|(name, bytes)| open_bytes(name, bytes)).collect();

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use cartwheel_convert::Options;
+use cartwheel_core::Rgba;
 use cartwheel_extract::{Entry, MemoryStore};
 use cartwheel_library::{Asset, Manifest};
 
@@ -46,6 +48,16 @@ pub(crate) fn run(command: &mut Command) -> String {
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{command:?} failed:\n{printed}\n{errors}");
     printed
+}
+
+/// The pixels of a PNG file, in rows from the top.
+pub(crate) fn colors(file: &[u8]) -> Vec<Rgba> {
+    let mut decoder = png::Decoder::new(Cursor::new(file));
+    decoder.set_transformations(png::Transformations::ALPHA);
+    let mut reader = decoder.read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut bytes).unwrap();
+    bytes.as_chunks().0.to_vec()
 }
 
 /// A library that was converted in memory.

@@ -15,8 +15,8 @@ pub(crate) const PALETTE: &[u8] = b"RLCN\xFF\xFE\0\x01\x2C\0\0\0\x10\0\x01\0\
 
 /// Bytes that do not compress.
 pub(crate) fn noise(len: usize) -> Vec<u8> {
-    let next = |n: &u32| Some(n.wrapping_mul(1_664_525).wrapping_add(1_013_904_223));
-    std::iter::successors(Some(1 << 31), next).map(|n| (n >> 24) as u8).take(len).collect()
+    let mut random = fastrand::Rng::with_seed(1);
+    (0..len).map(|_| random.u8(..)).collect()
 }
 
 pub(crate) fn lz(bytes: &[u8]) -> Vec<u8> {

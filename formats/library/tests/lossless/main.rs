@@ -51,11 +51,8 @@ impl<T: Document> Codec<T> {
                 "cut at {length}"
             );
         }
-        let mut state = 1_u64;
-        let mut below = |limit: usize| {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            (state >> 33) as usize % limit
-        };
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut below = |limit| random.usize(..limit);
         let mut readable = 0;
         for _ in 0..1500 {
             let mut damaged = bytes.to_vec();
