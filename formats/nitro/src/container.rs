@@ -56,7 +56,7 @@ impl<'a> Container<'a> {
         let count = file.size16("the block count")?;
 
         let mut blocks = Vec::new();
-        let mut lacks_a_part = false;
+        let (mut lacks_a_part, mut end) = (false, 0);
         for _ in 0..count {
             let offset = match arrangement {
                 Arrangement::BackToBack => next_offset,
@@ -68,6 +68,7 @@ impl<'a> Container<'a> {
                 break;
             };
             next_offset = offset.saturating_add(size);
+            end = end.max(next_offset);
             if next_offset > bytes.len() {
                 let tag = block.tag.escape_ascii();
                 warnings.push(format!("block {tag} claims {size} bytes, more than the file has"));
@@ -83,6 +84,11 @@ impl<'a> Container<'a> {
                 return Err(Error::malformed(size, message));
             }
             warnings.push(format!("its header claims {stated_size} bytes, but it has {size}"));
+        } else if !lacks_a_part && stated_size.abs_diff(end) >= 4 {
+            // Up to three bytes are padding, which only one of the two may count.
+            warnings.push(format!(
+                "its header claims {stated_size} bytes, but its blocks end at {end}"
+            ));
         }
         Ok(Self { version, blocks })
     }
@@ -161,6 +167,16 @@ mod tests {
     fn every_cut_fails() {
         for length in 0..FILE.len() {
             assert!(read(&FILE[..length]).is_err(), "{length} bytes");
+        }
+    }
+
+    #[test]
+    fn a_size_that_is_too_small_warns() {
+        for (offset, stated, end) in [(8, 36, 40), (32, 40, 36)] {
+            let mut file = FILE.to_vec();
+            file[offset] -= 4;
+            let warning = format!("its header claims {stated} bytes, but its blocks end at {end}");
+            assert_eq!(read(&file).unwrap().1, [warning]);
         }
     }
 

@@ -41,7 +41,11 @@ impl Sdat {
     pub fn read(bytes: &[u8], warnings: &mut Warnings) -> Result<Self> {
         let mut file = Reader::new(bytes);
         file.expect(b"SDAT", "the magic")?;
-        file.skip(12, "the header")?;
+        let [_, stated_size, _] = file.read::<[u32; 3]>("the header")?;
+        if stated_size as usize != bytes.len() {
+            let size = bytes.len();
+            warnings.push(format!("the header gives {stated_size} bytes, but there are {size}"));
+        }
         let [names, _, info, _, table, _] = file.read::<[u32; 6]>("the table of blocks")?;
         let block = |offset: u32, tag: &[u8; 4]| {
             let what = format!("the {} block", tag.trim_ascii().escape_ascii());
@@ -271,6 +275,13 @@ mod tests {
         assert_eq!((item.list, item.index), (GroupList::Sequences, 2));
         assert_eq!(item.loads, [GroupList::Sequences, GroupList::Banks]);
         assert_eq!(sdat.damage, None);
+    }
+
+    #[test]
+    fn a_wrong_size_only_warns() {
+        let mut warnings = Warnings::new();
+        assert_eq!(Sdat::read(&archive(), &mut warnings).unwrap().damage, None);
+        assert_eq!(warnings.as_slice(), ["the header gives 248 bytes, but there are 256"]);
     }
 
     #[test]
