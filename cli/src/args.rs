@@ -8,6 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::particles::ParticlesArgs;
+
 const AFTER_HELP: &str = "\
 Start with `cartwheel demo`, or with `cartwheel convert game.nds -o out` (or game.cue).
 
@@ -35,6 +37,8 @@ pub(crate) enum Command {
     Extract(ExtractArgs),
     /// Convert everything inside to glTF, PNG, JSON, WAV and MIDI
     Convert(ConvertArgs),
+    /// List, draw or bake the resources of a particle archive
+    Particles(Box<ParticlesArgs>),
     /// Replay particle scripts, and write the exact state after every tick
     Trace(TraceArgs),
     /// Print a completion script for a shell

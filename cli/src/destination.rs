@@ -1,5 +1,7 @@
 //! Opens a command's inputs, and the folder or zip that it writes.
 
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -74,6 +76,19 @@ impl Destination {
         }
         Ok(())
     }
+}
+
+/// Writes a file that the user named, whole or not at all, making its folder if need be.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let folder = std::path::absolute(path)?.with_file_name("");
+        std::fs::create_dir_all(&folder)?;
+        // Opened in the ordinary way, so that it gets the ordinary permissions.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().with_context(|| cannot_write(path))
 }
 
 pub(crate) fn cannot_write(path: &Path) -> String {

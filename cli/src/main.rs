@@ -1,11 +1,13 @@
 //! The `cartwheel` command.
 
 mod args;
+mod cache;
 mod convert;
 mod demo;
 mod destination;
 mod extract;
 mod info;
+mod particles;
 mod report;
 mod trace;
 
@@ -36,6 +38,7 @@ fn run(args: Args) -> Result<Outcome> {
         Command::Info(args) => info::run(&args),
         Command::Extract(args) => extract::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Particles(args) => particles::run(&args),
         Command::Trace(args) => trace::run(&args),
         Command::Completions { shell } => {
             // The generator panics if it cannot write, so it gets a buffer rather than a pipe.

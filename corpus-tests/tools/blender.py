@@ -10,6 +10,8 @@ import bpy
 from mathutils import Vector
 
 FRAME_RATE = 60
+# A key's time is rounded to single precision, so a frame is looked at just after it.
+JUST_AFTER = 0.0001
 
 
 def load(path: Path, clip: str | None = None) -> None:
@@ -64,8 +66,7 @@ def animated_inputs() -> dict[str, list[float]]:
 
 def state(frame: int) -> dict[str, Any]:
     """What the scene shows at a frame, on glTF's axes."""
-    # A key's time is rounded to single precision, so look just after it.
-    bpy.context.scene.frame_set(frame, subframe=0.0001)
+    bpy.context.scene.frame_set(frame, subframe=JUST_AFTER)
     triangles = visible_triangles()
     low, high = bounds(triangles)
     meshes = [item for item in bpy.context.scene.objects if item.type == "MESH"]
@@ -90,10 +91,8 @@ def report(arguments: argparse.Namespace) -> None:
     arguments.output.write_text(json.dumps(results))
 
 
-def render(arguments: argparse.Namespace) -> None:
-    load(arguments.file, arguments.clip)
-    scene = bpy.context.scene
-    scene.frame_set(arguments.frame)
+def add_camera(arguments: argparse.Namespace) -> Any:
+    """Adds a camera that sees everything but the sky, and a sun behind it."""
     low, high = map(Vector, bounds(visible_triangles(skip="sky")))
     yaw, pitch = math.radians(arguments.yaw), math.radians(arguments.pitch)
     flat = math.cos(pitch)
@@ -101,11 +100,22 @@ def render(arguments: argparse.Namespace) -> None:
     distance = (high - low).length * 1.6 / arguments.zoom
     facing = backward.to_track_quat("Z", "Y").to_euler()
     bpy.ops.object.camera_add(location=(low + high) / 2 + backward * distance, rotation=facing)
-    scene.camera = bpy.context.object
-    scene.camera.data.lens = 40
-    scene.camera.data.clip_start, scene.camera.data.clip_end = distance / 1000, distance * 1000
+    camera = bpy.context.object
+    camera.data.lens = 40
+    camera.data.clip_start, camera.data.clip_end = distance / 1000, distance * 1000
     bpy.ops.object.light_add(type="SUN", rotation=facing)
     bpy.context.object.data.energy = 2
+    return camera
+
+
+def render(arguments: argparse.Namespace) -> None:
+    load(arguments.file, arguments.clip)
+    scene = bpy.context.scene
+    scene.frame_set(arguments.frame, subframe=JUST_AFTER)
+    cameras = [item for item in scene.objects if item.type == "CAMERA"]
+    scene.camera = cameras[0] if cameras else add_camera(arguments)
+    scene.render.film_transparent = arguments.transparent
+    scene.cycles.transparent_max_bounces = 256
     scene.world = bpy.data.worlds.new("world")
     scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.3, 0.34, 0.4, 1)
     scene.view_settings.view_transform = "Standard"
@@ -134,6 +144,7 @@ def main() -> None:
     renderer.add_argument("--yaw", type=float, default=30)
     renderer.add_argument("--pitch", type=float, default=25)
     renderer.add_argument("--zoom", type=float, default=1)
+    renderer.add_argument("--transparent", action="store_true", help="draw no background")
     renderer.add_argument("--size", type=int, nargs=2, default=[960, 600])
     renderer.set_defaults(run=render)
 

@@ -59,6 +59,29 @@ impl Scenes {
         lines
     }
 
+    /// Blender's picture of a frame of `path`, through its own camera and with no background.
+    pub(crate) fn rendered(&self, path: &str, frame: usize, side: usize) -> Vec<u8> {
+        let [file, picture] =
+            [path, "picture.png"].map(|path| self.on_disk(path).to_string_lossy().into_owned());
+        let [frame, side] = [frame, side].map(|number| number.to_string());
+        python(
+            "blender.py",
+            &[
+                "render",
+                &file,
+                "-o",
+                &picture,
+                "--frame",
+                &frame,
+                "--size",
+                &side,
+                &side,
+                "--transparent",
+            ],
+        );
+        fs::read(picture).unwrap()
+    }
+
     /// What Blender makes of each of `paths`, playing `clip` or the first, at these frames.
     pub(crate) fn in_blender(
         &self,

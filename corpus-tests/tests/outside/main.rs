@@ -9,6 +9,7 @@ mod lossless;
 mod model_sources;
 mod models;
 mod odd_models;
+mod particles;
 mod psx_media;
 mod scenes;
 mod support;

@@ -55,6 +55,12 @@ pub const SCENE_NODES: usize = 1 << 16;
 /// Ticks in one simulation that is run without a window.
 pub const TICKS: usize = 1 << 20;
 
+/// Particles in one preview, over all its ticks.
+pub const PREVIEW_QUADS: usize = 1 << 21;
+
+/// Pixels in all the frames of one preview.
+pub const PREVIEW_PIXELS: usize = 3 << 26;
+
 /// Warnings kept for one file.
 pub const WARNINGS: usize = 200;
 

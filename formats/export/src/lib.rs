@@ -2,6 +2,7 @@
 
 pub mod apng;
 pub mod avi;
+pub mod gif;
 pub mod gltf;
 pub mod midi;
 pub mod png;

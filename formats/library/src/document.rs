@@ -42,6 +42,7 @@ documents! {
     "swar" version 1: crate::sound::WaveArchiveDocument,
     "course" version 1: crate::course::CourseDocument,
     "courses" version 1: crate::course::CourseList,
+    "sprite_sheet" version 1: crate::sprite_sheet::SpriteSheet,
     "textures" version 1: crate::textures::TextureList,
     "nsbca" version 1: AnimationFile<animation::JointClip>,
     "nsbta" version 1: AnimationFile<animation::TextureMatrixClip>,

@@ -15,6 +15,7 @@ mod pretty;
 pub mod psx;
 pub mod reptar_data;
 pub mod sound;
+pub mod sprite_sheet;
 pub mod textures;
 
 pub use document::{Document, schemas};

@@ -29,6 +29,8 @@ pub struct Primitive {
     pub uvs: Vec<Vec2>,
     /// Linear colours from 0 to 1; see [`linear_color`](super::linear_color).
     pub colors: Vec<Vec3>,
+    /// The alpha of each of those colours. With none, they are opaque.
+    pub alphas: Vec<f32>,
     /// The joints that move each vertex.
     pub influences: Vec<Influences>,
     /// The vertices of each triangle or line.
@@ -87,9 +89,20 @@ impl Mesh {
 }
 
 impl Primitive {
+    fn write_colors(&self, buffer: &mut Buffer) -> Option<usize> {
+        if self.alphas.is_empty() {
+            return buffer.floats(&vectors(&self.colors), Usage::Attribute);
+        }
+        let colors = self
+            .colors
+            .iter()
+            .zip(&self.alphas)
+            .map(|(color, &alpha)| color.extend(alpha).to_array());
+        buffer.floats(&colors.collect::<Vec<_>>(), Usage::Attribute)
+    }
+
     fn write(&self, buffer: &mut Buffer) -> Value {
         const LINES: u8 = 1;
-        let vectors = |values: &[Vec3]| values.iter().map(Vec3::to_array).collect::<Vec<_>>();
         let uvs: Vec<_> = self.uvs.iter().map(Vec2::to_array).collect();
         let joints: Vec<_> = self.influences.iter().map(|vertex| vertex.joints).collect();
         let weights: Vec<_> = self.influences.iter().map(|vertex| vertex.weights).collect();
@@ -97,7 +110,7 @@ impl Primitive {
             ("POSITION", json!(buffer.floats(&vectors(&self.positions), Usage::Positions))),
             ("NORMAL", json!(buffer.floats(&vectors(&self.normals), Usage::Attribute))),
             ("TEXCOORD_0", json!(buffer.floats(&uvs, Usage::Attribute))),
-            ("COLOR_0", json!(buffer.floats(&vectors(&self.colors), Usage::Attribute))),
+            ("COLOR_0", json!(self.write_colors(buffer))),
             ("JOINTS_0", json!(buffer.joints(&joints))),
             ("WEIGHTS_0", json!(buffer.floats(&weights, Usage::Attribute))),
         ]);
@@ -109,6 +122,10 @@ impl Primitive {
             ("extras", self.extras.clone()),
         ])
     }
+}
+
+fn vectors(values: &[Vec3]) -> Vec<[f32; 3]> {
+    values.iter().map(Vec3::to_array).collect()
 }
 
 #[cfg(test)]

@@ -27,4 +27,6 @@ pub use animation::{Animation, Channel, Interpolation, Keys};
 pub use material::{AlphaMode, Image, Material, Texture, UvTransform, Wrap, linear_color};
 pub use mesh::{Influences, Mesh, Primitive, Topology};
 pub use prefab::Prefab;
-pub use scene::{ImageId, MaterialId, MeshId, Node, NodeId, Scene, Skin, SkinId, Transform};
+pub use scene::{
+    Camera, ImageId, MaterialId, MeshId, Node, NodeId, Scene, Skin, SkinId, Transform,
+};

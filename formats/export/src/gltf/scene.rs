@@ -109,8 +109,21 @@ pub struct Node {
     pub mesh: Option<MeshId>,
     /// What deforms the mesh. Such a node has no parent or transform: its joints place it.
     pub skin: Option<SkinId>,
+    /// A camera that looks down its −z.
+    pub camera: Option<Camera>,
     /// Its `extras`, or null.
     pub extras: Value,
+}
+
+/// A perspective camera with no far plane.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Camera {
+    /// The angle from the picture's top to its bottom, in radians.
+    pub field_of_view: f32,
+    /// The picture's width over its height.
+    pub aspect: f32,
+    /// The distance from which it sees.
+    pub near: f32,
 }
 
 impl Node {

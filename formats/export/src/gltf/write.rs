@@ -64,6 +64,7 @@ impl Scene {
             ("scene", json!(0)),
             ("scenes", vec![scene].into()),
             ("nodes", self.write_nodes(&mesh_indices)),
+            ("cameras", self.write_cameras()),
             ("meshes", meshes.into()),
             ("skins", skins),
             ("materials", materials),
@@ -95,7 +96,7 @@ impl Scene {
                 children[parent.0].push(index);
             }
         }
-        let rest = Transform::default();
+        let (rest, mut cameras) = (Transform::default(), 0..);
         let nodes = self.nodes.iter().zip(children).map(|(node, children)| {
             let Transform { translation, rotation, scale } = node.transform;
             let unless = |is_default: bool, value: &[f32]| json!((!is_default).then_some(value));
@@ -105,6 +106,7 @@ impl Scene {
                 ("translation", unless(translation == rest.translation, translation.as_ref())),
                 ("rotation", unless(rotation == rest.rotation, rotation.as_ref())),
                 ("scale", unless(scale == rest.scale, scale.as_ref())),
+                ("camera", json!(node.camera.and_then(|_| cameras.next()))),
                 ("mesh", json!(mesh)),
                 ("skin", json!(mesh.and(node.skin).map(|skin| skin.0))),
                 ("children", json!(children)),
@@ -112,6 +114,14 @@ impl Scene {
             ])
         });
         nodes.collect()
+    }
+
+    fn write_cameras(&self) -> Value {
+        let cameras = self.nodes.iter().filter_map(|node| node.camera).map(|camera| {
+            let lens = json!({ "yfov": camera.field_of_view, "aspectRatio": camera.aspect, "znear": camera.near });
+            json!({ "type": "perspective", "perspective": lens })
+        });
+        cameras.collect()
     }
 
     fn write_skins(&self, buffer: &mut Buffer) -> Value {

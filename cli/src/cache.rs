@@ -1,0 +1,75 @@
+//! Turns an INPUT into a library: as it is if it is one, or else by converting it into a cache.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use cartwheel_convert::{Options, convert};
+use cartwheel_extract::{Depth, Entry, extract, open_bytes, safe_name};
+use cartwheel_library::{Format, MANIFEST_NAME, Manifest, load};
+
+use crate::destination::{Destination, cannot_write, open_inputs};
+use crate::report::{Outcome, Progress, complain};
+
+const VARIABLE: &str = "CARTWHEEL_CACHE";
+
+/// A library on disk.
+pub(crate) struct Library {
+    pub(crate) root: PathBuf,
+    pub(crate) manifest: Manifest,
+}
+
+impl Library {
+    /// The library of `input`, or of the demo. Only the files of the formats `only` are converted.
+    pub(crate) fn of(input: Option<&Path>, only: &[Format]) -> Result<Self> {
+        let root = match input {
+            Some(folder) if folder.join(MANIFEST_NAME).is_file() => folder.to_owned(),
+            Some(file) if file.ends_with(MANIFEST_NAME) => file.with_file_name(""),
+            _ => fill(input, only)?,
+        };
+        Ok(Self { manifest: load(&root.join(MANIFEST_NAME))?, root })
+    }
+}
+
+/// Each input has a folder of its own, so a second run refreshes it and keeps the user's edits.
+fn folder(input: Option<&Path>, only: &[Format]) -> Result<PathBuf> {
+    let usual = || dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("cartwheel");
+    let cache = std::env::var_os(VARIABLE).map_or_else(usual, PathBuf::from);
+    let input = input
+        .map(|path| path.canonicalize().with_context(|| format!("cannot read {}", path.display())));
+    let input = input.transpose()?;
+    let mut hasher = DefaultHasher::new();
+    (&input, only).hash(&mut hasher);
+    let name = input.as_deref().and_then(Path::file_name).unwrap_or("demo".as_ref());
+    Ok(cache.join(format!("{}-{:016x}", safe_name(&name.to_string_lossy()), hasher.finish())))
+}
+
+fn fill(input: Option<&Path>, only: &[Format]) -> Result<PathBuf> {
+    let root = folder(input, only)?;
+    let inputs = match input {
+        Some(path) => open_inputs(&[path.to_owned()], root.parent())?,
+        None => vec![open_bytes("demo.nds", cartwheel_demo::cartridge()?)],
+    };
+    let destination = Destination::create(&root, "cache", false)
+        .with_context(|| format!("{VARIABLE} can name another folder for the cache"))?;
+    let progress = Progress::start("Converting");
+    if let Some(library) = zipped_library(&inputs) {
+        extract(&library.children, Depth::Shallow, destination.store(), &|done, total| {
+            progress.show(done, total)
+        });
+    } else {
+        let mut options = Options::default();
+        options.only = only.to_vec();
+        convert(&inputs, &options, destination.store(), &|done, total| progress.show(done, total))
+            .with_context(|| cannot_write(&root))?;
+    }
+    drop(progress);
+    destination.finish(Outcome::Success)?;
+    complain(format_args!("Using the cache {}", root.display()));
+    Ok(root)
+}
+
+fn zipped_library(inputs: &[Entry]) -> Option<&Entry> {
+    let is_library = |zip: &&Entry| zip.children.iter().any(|member| member.name == MANIFEST_NAME);
+    inputs.first().filter(|input| input.format == Format::Zip).filter(is_library)
+}

@@ -1,0 +1,68 @@
+//! A converted particle archive: its JSON and its PNGs.
+
+use std::path::Path;
+
+use cartwheel_core::Warnings;
+use cartwheel_export::png;
+use cartwheel_library::{LoadError, load};
+use cartwheel_nitro::spa::{self, Spa};
+use cartwheel_render::{Sampler, Texture, Wrap};
+
+/// The resources of one archive, with their textures ready to draw.
+#[derive(Debug, Clone)]
+pub struct Archive {
+    pub(super) spa: Spa,
+    /// Each texture's PNG file and sampler, unless it has no picture.
+    pub(super) textures: Vec<Option<(Vec<u8>, Sampler)>>,
+}
+
+impl Archive {
+    /// Reads `X.spa.json` and the PNGs that it names. An edited PNG shows as it is; where one is
+    /// not there, the JSON's own texels stand in.
+    pub fn load(document: &Path) -> Result<Self, LoadError> {
+        let spa: Spa = load(document)?;
+        let textures = spa.textures.iter().enumerate().map(|(index, texture)| {
+            let file = texture.image.as_ref().map(|image| document.with_file_name("").join(image));
+            let (file, bytes) = match file.filter(|file| file.is_file()) {
+                Some(file) => match std::fs::read(&file) {
+                    Ok(bytes) => (file, bytes),
+                    Err(source) => return Err(LoadError::Io { file, source }),
+                },
+                None => match spa.picture(index, &mut Warnings::new()) {
+                    Ok(picture) => (document.to_owned(), png::encode(&picture)),
+                    Err(_) => return Ok(None),
+                },
+            };
+            let invalid = |error: cartwheel_core::Error| LoadError::Invalid {
+                file,
+                message: error.to_string(),
+            };
+            let sampler = Sampler::new(Texture::from_png(&bytes).map_err(invalid)?, wrap(texture));
+            Ok(Some((bytes, sampler)))
+        });
+        let textures = textures.collect::<Result<_, _>>()?;
+        Ok(Self { spa, textures })
+    }
+
+    /// The archive's document.
+    pub fn spa(&self) -> &Spa {
+        &self.spa
+    }
+
+    /// The resources whose rate is above 0. The others only keep a number free.
+    pub fn emitting(&self) -> impl Iterator<Item = usize> {
+        (0..self.spa.resources.len()).filter(|&index| emits(&self.spa.resources[index]))
+    }
+}
+
+pub(super) fn emits(resource: &spa::Resource) -> bool {
+    resource.rate.0 > 0
+}
+
+fn wrap(texture: &spa::Texture) -> [Wrap; 2] {
+    [0, 1].map(|axis| match (texture.repeat[axis], texture.flip[axis]) {
+        (true, true) => Wrap::Mirror,
+        (true, false) => Wrap::Repeat,
+        (false, _) => Wrap::Clamp,
+    })
+}

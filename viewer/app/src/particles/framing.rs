@@ -1,0 +1,100 @@
+//! Puts the camera where it sees all of some quads, and draws them.
+
+use cartwheel_core::{Picture, Result};
+use cartwheel_render::{Batch, Blend, Camera, DrawList, Frame, Lens, Vertex};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use super::run::Sprite;
+use super::{Archive, Options};
+
+/// A long lens, so that particles keep nearly one size.
+pub(super) const FIELD_OF_VIEW: f32 = 30_f32.to_radians();
+/// The part of the picture that the effect fills.
+const FILL: f32 = 0.94;
+
+/// A camera's place, in the space in which the quads are given.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Framing {
+    pub(super) eye: Vec3,
+    pub(super) near: f32,
+}
+
+impl Framing {
+    /// The nearest place from which every corner is in the picture.
+    pub(super) fn around<'a>(
+        sprites: impl Iterator<Item = &'a Sprite> + Clone,
+        options: &Options,
+    ) -> Self {
+        let [width, height] = options.size.map(|side| side as f32);
+        let slope = Vec2::new(width / height, 1.0) * (FIELD_OF_VIEW / 2.0).tan() * FILL;
+        let corners = sprites.flat_map(|sprite| sprite.corners);
+        // Each side of the view is a plane, and slides in until it touches a corner.
+        let reaches = corners.clone().map(|corner| {
+            let widening = slope * corner.z;
+            (corner.xy() + widening, widening - corner.xy(), corner.z)
+        });
+        let touched = reaches.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1), a.2.max(b.2)));
+        let (high, low, front) = touched.unwrap_or((Vec2::ONE, Vec2::ONE, 0.0));
+        let distance = (((high + low) / (2.0 * slope)).max_element() - front).max(1e-3);
+        let eye = ((high - low) / 2.0).extend(front + distance);
+
+        // On the axis with room to spare, centre what is seen rather than the planes.
+        let seen = corners.map(|corner| [(corner - eye).xy() / (eye.z - corner.z); 2]);
+        let [least, most] =
+            seen.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        let room = (slope * eye.z - (high + low) / 2.0).max(Vec2::ZERO);
+        let shift = (least.midpoint(most) * distance).clamp(-room, room);
+        let distance = distance / options.zoom;
+        Self { eye: (eye.xy() + shift).extend(front + distance), near: distance / 100.0 }
+    }
+
+    /// Where the world's origin is in a picture, and how many pixels a unit covers there.
+    pub(super) fn origin(self, size: [usize; 2]) -> (Vec2, f32) {
+        let half = Vec2::from(size.map(|side| side as f32)) / 2.0;
+        let scale = half.y / ((FIELD_OF_VIEW / 2.0).tan() * self.eye.z.max(self.near));
+        (half + Vec2::new(-self.eye.x, self.eye.y) * scale, scale)
+    }
+
+    /// One tick's quads, as the console blends them.
+    pub(super) fn draw(
+        self,
+        sprites: &[Sprite],
+        archive: &Archive,
+        options: &Options,
+    ) -> Result<Picture> {
+        let lens = Lens::Perspective { field_of_view: FIELD_OF_VIEW };
+        let view = Affine3A::from_translation(-self.eye);
+        let mut list = DrawList::new(Camera { view, lens, near: self.near, ..Camera::default() });
+        list.background = options.background;
+        list.batches.extend(sprites.iter().map(|sprite| batch(sprite, archive)));
+        let mut frame = Frame::new(options.size[0], options.size[1])?;
+        frame.draw(&list);
+        Ok(frame.to_picture())
+    }
+}
+
+fn batch(sprite: &Sprite, archive: &Archive) -> Batch<'static> {
+    let color =
+        (Vec4::from(sprite.color.to_rgba().map(f32::from)) / 255.0).with_w(sprite.opacity());
+    let (corners, uvs) = (sprite.corners, sprite.uvs());
+    let mut batch = Batch::quad([0, 1, 2, 3].map(|at| Vertex {
+        uv: uvs[at],
+        color,
+        ..Vertex::at(corners[at])
+    }));
+    batch.style.sampler =
+        archive.textures[usize::from(sprite.texture)].as_ref().map(|(_, sampler)| sampler.clone());
+    batch.style.blend = Blend::Ds { polygon_id: sprite.polygon_id };
+    batch
+}
+
+/// The tick that shows the most, by the area and the alpha of its quads.
+pub(super) fn fullest(ticks: &[Vec<Sprite>]) -> usize {
+    let ink = |sprite: &Sprite| {
+        let [a, b, c, d] = sprite.corners.map(Vec3::xy);
+        // The root keeps one large, faint flash from outweighing many particles.
+        (c - a).perp_dot(d - b).abs().sqrt() * sprite.opacity()
+    };
+    let totals = ticks.iter().map(|sprites| sprites.iter().map(ink).sum::<f32>());
+    totals.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(tick, _)| tick)
+}

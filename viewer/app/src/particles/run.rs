@@ -1,0 +1,167 @@
+//! Runs one resource, and keeps the quads of every tick.
+
+use cartwheel_core::{Fx32, Rgb555, limits};
+use cartwheel_nitro::spa::Resource;
+use cartwheel_particles::math::{Angle, ONE, Vector};
+use cartwheel_particles::{Camera, HalfRate, Manager, Quad, Random, Settings};
+use glam::{Mat3, Vec2, Vec3};
+
+use super::{Archive, Error, Motion, Options};
+
+/// The longest that a preview runs, unless it is told to.
+const LONGEST_FIT: usize = 1200;
+/// The least and the most that an endless emitter runs before it is stopped.
+const ENDLESS_TICKS: [usize; 2] = [90, 240];
+const CIRCLE_TICKS: usize = 120;
+/// Mario Kart DS's marks, in a resource's user data, for the two half rates.
+const HALF_RATE_MARKS: [(u32, HalfRate); 2] =
+    [(0x80, HalfRate::EvenTicks), (0x40, HalfRate::OddTicks)];
+
+/// A quad in the space of a camera that is turned, but still stands at the origin.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Sprite {
+    /// Top left, top right, bottom right and bottom left.
+    pub(super) corners: [Vec3; 4],
+    /// The texture coordinates of the bottom right corner.
+    pub(super) span: Vec2,
+    pub(super) color: Rgb555,
+    /// From 1 to 31.
+    pub(super) alpha: u8,
+    pub(super) texture: u8,
+    pub(super) polygon_id: u8,
+}
+
+impl Sprite {
+    fn new(quad: &Quad, rotation: Mat3) -> Self {
+        let matrix = Mat3::from_cols_array_2d(&quad.matrix.map(|row| natural(row).to_array()));
+        let corners = quad.corners.map(|corner| {
+            let placed = matrix * (Vec3::from(corner.map(f32::from)) / 64.0) + natural(quad.center);
+            (if quad.needs_camera { rotation * placed } else { placed }) + natural(quad.shift)
+        });
+        let Quad { color, alpha, texture, polygon_id, .. } = *quad;
+        Self {
+            corners,
+            span: Vec2::from(quad.texture_span.map(f32::from)) / 16.0,
+            color,
+            alpha,
+            texture,
+            polygon_id,
+        }
+    }
+
+    pub(super) fn uvs(&self) -> [Vec2; 4] {
+        [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| corner * self.span)
+    }
+
+    pub(super) fn opacity(&self) -> f32 {
+        f32::from(self.alpha) / 31.0
+    }
+}
+
+fn natural(vector: Vector) -> Vec3 {
+    Vec3::from(vector.to_array().map(|value| value as f32)) / ONE as f32
+}
+
+fn fixed(vector: Vec3) -> Vector {
+    vector.to_array().map(|value| Fx32::from_f64(value.into())).into()
+}
+
+impl Motion {
+    fn at(self, tick: usize) -> Vector {
+        match self {
+            Self::Still => Vector::ZERO,
+            Self::Line(step) => fixed(Vec3::from(step) * tick as f32),
+            Self::Circle(radius) => {
+                let (sin, cos) =
+                    Angle((((tick % CIRCLE_TICKS) << 16) / CIRCLE_TICKS) as u16).sin_cos();
+                Vector::new(sin, 0, cos).scaled(Fx32::from_f64(radius.into()).0)
+            }
+        }
+    }
+}
+
+/// What a run gave.
+#[derive(Debug, Clone)]
+pub(super) struct Run {
+    /// The quads after each tick, in the order in which they are drawn. There is at least one tick.
+    pub(super) ticks: Vec<Vec<Sprite>>,
+    /// Whether the effect was still going at the longest length that is fitted.
+    pub(super) is_cut_short: bool,
+}
+
+/// Runs archives' resources under one camera. Making it prepares the whole archive, once.
+pub(super) struct Runner<'a> {
+    archive: &'a Archive,
+    options: &'a Options,
+    manager: Manager,
+    /// From the world's space to the camera's.
+    pub(super) rotation: Mat3,
+}
+
+impl<'a> Runner<'a> {
+    pub(super) fn new(archive: &'a Archive, options: &'a Options) -> Self {
+        let settings = Settings { particle_slots: options.particle_slots, ..Settings::default() };
+        let [yaw, pitch] = options.view.map(f32::to_radians);
+        let rotation = Mat3::from_rotation_x(pitch) * Mat3::from_rotation_y(-yaw);
+        Self { archive, options, manager: Manager::new(&archive.spa, settings), rotation }
+    }
+
+    pub(super) fn run(&self, index: usize) -> Result<Run, Error> {
+        let options = self.options;
+        let (mut manager, mut random) = (self.manager.clone(), Random::new(options.seed));
+        let id = manager.create(index, Vector::ZERO)?;
+        let resource = &self.archive.spa.resources[index];
+        let rows = self.rotation.to_cols_array_2d().map(|row| fixed(row.into()));
+        let camera = Camera { rotation: rows, translation: Vector::ZERO };
+        let length = options.ticks.unwrap_or(LONGEST_FIT).max(1);
+        limits::check(length, limits::TICKS, "ticks")?;
+
+        let (mut ticks, mut quads) = (Vec::new(), 0);
+        while ticks.len() < length {
+            if let Some(emitter) = id.and_then(|id| manager.emitter_mut(id)) {
+                emitter.move_to(options.motion.at(ticks.len()));
+                emitter.half_rate = half_rate(resource);
+                // A fitted run lets its particles die away, so that it ends as empty as it began.
+                let is_spent =
+                    emitter.has_started() && usize::from(emitter.age()) >= emitting_ticks(resource);
+                emitter.is_stopped = options.ticks.is_none() && is_spent;
+            } else if options.ticks.is_none() {
+                break;
+            }
+            manager.tick(&mut random);
+            let mut sprites = Vec::new();
+            manager.draw(&camera, |quad| sprites.push(Sprite::new(&quad, self.rotation)));
+            quads += manager.particle_count();
+            limits::check(quads, limits::PREVIEW_QUADS, "particles over all the ticks")?;
+            ticks.push(sprites);
+        }
+        if options.ticks.is_none() {
+            // One empty frame stays, as the pause before the loop.
+            let last_seen = ticks.iter().rposition(|sprites| !sprites.is_empty());
+            ticks.truncate(last_seen.map_or(1, |last| last + 2));
+        }
+        Ok(Run {
+            is_cut_short: options.ticks.is_none() && manager.emitters().next().is_some(),
+            ticks,
+        })
+    }
+}
+
+/// The game sets this through the emitter's handle, which an auto-remove resource does not give.
+fn half_rate(resource: &Resource) -> HalfRate {
+    let mark = HALF_RATE_MARKS.into_iter().find(|(bit, _)| resource.user_data & bit != 0);
+    mark.filter(|_| !resource.options.auto_remove).map_or(HalfRate::Off, |(_, rate)| rate)
+}
+
+/// The emitter's life or, for an endless one, long enough to see it in full flow.
+fn emitting_ticks(resource: &Resource) -> usize {
+    if resource.emitter_life > 0 {
+        return resource.emitter_life.into();
+    }
+    let lives = [
+        resource.particle_life,
+        resource.child.map_or(0, |child| child.life),
+        resource.interval.into(),
+    ];
+    (2 * lives.map(usize::from).iter().sum::<usize>()).clamp(ENDLESS_TICKS[0], ENDLESS_TICKS[1])
+}
