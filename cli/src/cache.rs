@@ -1,9 +1,11 @@
 //! Turns an INPUT into a library: as it is if it is one, or else by converting it into a cache.
 
+use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use cartwheel_convert::{Options, convert};
 use cartwheel_extract::{Depth, Entry, extract, open_bytes, safe_name};
 use cartwheel_library::{Format, MANIFEST_NAME, Manifest, load};
@@ -50,23 +52,37 @@ fn fill(input: Option<&Path>, only: &[Format]) -> Result<PathBuf> {
         Some(path) => open_inputs(&[path.to_owned()], root.parent())?,
         None => vec![open_bytes("demo.nds", cartwheel_demo::cartridge()?)],
     };
-    let destination = Destination::create(&root, "cache", false)
-        .with_context(|| format!("{VARIABLE} can name another folder for the cache"))?;
+    let _turn = wait_for(&root)
+        .with_context(|| format!("{}; {VARIABLE} can name another folder", cannot_write(&root)))?;
+    let destination = Destination::create(&root, "cache", false)?;
     let progress = Progress::start("Converting");
-    if let Some(library) = zipped_library(&inputs) {
-        extract(&library.children, Depth::Shallow, destination.store(), &|done, total| {
-            progress.show(done, total)
-        });
+    let show = |done, total| progress.show(done, total);
+    let kept = if let Some(library) = zipped_library(&inputs) {
+        let extraction = extract(&library.children, Depth::Shallow, destination.store(), &show);
+        if let Some((source, error)) = extraction.failures.first() {
+            bail!("{source}: {error}");
+        }
+        extraction.kept
     } else {
         let mut options = Options::default();
         options.only = only.to_vec();
-        convert(&inputs, &options, destination.store(), &|done, total| progress.show(done, total))
-            .with_context(|| cannot_write(&root))?;
-    }
+        convert(&inputs, &options, destination.store(), &show)
+            .with_context(|| cannot_write(&root))?
+            .kept
+    };
     drop(progress);
     destination.finish(Outcome::Success)?;
-    complain(format_args!("Using the cache {}", root.display()));
+    let edits =
+        kept.first().map_or(String::new(), |path| format!(", with your edits, as in {path}"));
+    complain(format_args!("Using the cache {}{edits}", root.display()));
     Ok(root)
+}
+
+/// Runs on one input share its folder, and take turns to refresh it.
+fn wait_for(root: &Path) -> io::Result<File> {
+    std::fs::create_dir_all(root)?;
+    let turn = File::create(root.with_added_extension("lock"))?;
+    turn.lock().map(|()| turn)
 }
 
 fn zipped_library(inputs: &[Entry]) -> Option<&Entry> {

@@ -224,3 +224,15 @@ fn what_cannot_be_shown_is_explained() {
     }
     assert!(!scratch.path("a.png").exists());
 }
+
+#[test]
+fn runs_at_the_same_time_share_a_cache() {
+    let scratch = &Scratch::new();
+    std::thread::scope(|scope| {
+        for index in 0..6 {
+            scope
+                .spawn(move || scratch.run(&format!("particles a.spa -o {index}.png --size 8"), 0));
+        }
+    });
+    assert!((1..6).all(|index| scratch.bytes(&format!("{index}.png")) == scratch.bytes("0.png")));
+}

@@ -31,7 +31,7 @@ pub(crate) struct Context<'a> {
 impl<'a> Context<'a> {
     pub(crate) fn new(catalog: &'a Catalog<'a>, options: &'a Options) -> Self {
         let overrides = Overrides::find(catalog, options);
-        let plan = models::Plan::new(catalog, &overrides);
+        let plan = models::Plan::new(catalog, options, &overrides);
         Self {
             catalog,
             options,

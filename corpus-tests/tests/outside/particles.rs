@@ -1,14 +1,13 @@
 //! Particle previews of real archives, and baked effects as Blender draws them.
 
 use std::fs;
-use std::io::Cursor;
 
 use cartwheel_app::particles::{Archive, Options, Preview};
 use cartwheel_core::Rgba;
 use cartwheel_extract::{Entry, open_bytes};
 
 use crate::gltf_tools::Scenes;
-use crate::support::{Library, nds_bytes};
+use crate::support::{Library, colors, nds_bytes};
 
 const SIDE: usize = 96;
 
@@ -53,15 +52,9 @@ fn assert_blender_agrees(archive: &Archive, resource: usize, [tick, other_tick]:
     let scenes = Scenes::of(&Library { manifest: Default::default(), files });
     assert_eq!(scenes.complaints(), [""; 0]);
 
-    let mut rendered = vec![0; SIDE * SIDE * 4];
-    let file = Cursor::new(scenes.rendered("effect.glb", tick, SIDE));
-    png::Decoder::new(file).read_info().unwrap().next_frame(&mut rendered).unwrap();
-    let from = |tick| {
-        difference(
-            &preview.picture(tick).unwrap().colors().collect::<Vec<_>>(),
-            rendered.as_chunks().0,
-        )
-    };
+    let rendered = colors(&scenes.rendered("effect.glb", tick, SIDE));
+    let from =
+        |tick| difference(&preview.picture(tick).unwrap().colors().collect::<Vec<_>>(), &rendered);
     let (same, other) = (from(tick), from(other_tick));
     assert!(
         same < 0.2 && other > 2.0 * same,

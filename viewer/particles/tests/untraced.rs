@@ -77,13 +77,12 @@ fn an_emitter_that_keeps_its_slot_emits_again_when_its_age_wraps() {
 fn any_field_values_run_without_an_overflow() {
     let camera =
         Camera { rotation: [Vector::new(i32::MIN, i32::MAX, i32::MIN); 3], translation: Vector::X };
-    let (mut state, mut quads) = (1_u64, 0);
+    let (mut numbers, mut quads) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..1500 {
         let mut bytes = EVERYTHING.to_vec();
         for _ in 0..12 {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            bytes[36 + (state >> 40) as usize % 208] =
-                [0, 0x7F, 0x80, 0xFF, (state >> 32) as u8][(state >> 20) as usize % 5];
+            let values = [0, 0x7F, 0x80, 0xFF, numbers.u8(..)];
+            bytes[numbers.usize(36..244)] = values[numbers.usize(..values.len())];
         }
         let archive = Spa::read(&bytes, &mut Warnings::new()).unwrap();
         let (mut manager, mut random) =
@@ -95,4 +94,20 @@ fn any_field_values_run_without_an_overflow() {
         }
     }
     assert!(quads > 100_000, "only {quads} quads were drawn");
+}
+
+#[test]
+fn running_and_drawing_allocate_nothing() {
+    let archive = Spa::read(EVERYTHING, &mut Warnings::new()).unwrap();
+    let (mut manager, mut random) = (Manager::new(&archive, Settings::default()), Random::new(0));
+    let camera = Camera { rotation: [Vector::X, Vector::Y, Vector::Z], translation: Vector::ZERO };
+    let mut quads = 0;
+    let allocations = allocation_counter::measure(|| {
+        for _ in 0..200 {
+            manager.create(0, Vector::ZERO).unwrap();
+            manager.tick(&mut random);
+            manager.draw(&camera, |_| quads += 1);
+        }
+    });
+    assert!(quads > 1000 && allocations.count_total == 0, "{quads} quads, {allocations:?}");
 }

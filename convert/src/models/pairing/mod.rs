@@ -10,9 +10,10 @@ mod textures;
 use std::collections::{BTreeMap, BTreeSet};
 
 use cartwheel_extract::safe_name;
-use cartwheel_library::PairingRule;
+use cartwheel_library::{Format, PairingRule};
 
 use self::index::Index;
+use crate::Options;
 use crate::catalog::{Catalog, File, FileId, join};
 use crate::overrides::Overrides;
 
@@ -94,7 +95,15 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub(crate) fn new(catalog: &Catalog, overrides: &Overrides) -> Self {
+    pub(crate) fn new(catalog: &Catalog, options: &Options, overrides: &Overrides) -> Self {
+        // Planning reads every 3D file, which a run that converts none of them can do without.
+        if !catalog
+            .files()
+            .iter()
+            .any(|file| is_three_d(file.format()) && options.selects(catalog, file))
+        {
+            return Self::default();
+        }
         let index = Index::new(catalog, overrides);
         let mut plan = Self::default();
         for (&file, models) in &index.models {
@@ -136,6 +145,11 @@ impl Plan {
     pub(crate) fn remarks(&self, file: FileId) -> &[String] {
         self.remarks.get(&file).map_or(&[], Vec::as_slice)
     }
+}
+
+fn is_three_d(format: Format) -> bool {
+    use Format::*;
+    matches!(format, Nsbmd | Nsbtx | Nsbca | Nsbta | Nsbtp | Nsbma | Nsbva)
 }
 
 /// `"a", "b" and 3 more`: a list that stays short in a warning.
