@@ -52,6 +52,15 @@ pub const DRAWS: usize = 4096;
 /// Nodes in one glTF scene.
 pub const SCENE_NODES: usize = 1 << 16;
 
+/// Objects in the JSON of a glTF file that is loaded.
+pub const GLTF_OBJECTS: usize = 1 << 21;
+
+/// Numbers in the vertices and keys of a glTF file that is loaded.
+pub const GLTF_NUMBERS: usize = 1 << 26;
+
+/// Corners of triangles and lines in a glTF file that is loaded, counting each use of a mesh.
+pub const GLTF_CORNERS: usize = 1 << 23;
+
 /// Ticks in one simulation that is run without a window.
 pub const TICKS: usize = 1 << 20;
 

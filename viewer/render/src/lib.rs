@@ -17,13 +17,16 @@
 //! # Ok::<(), cartwheel_core::Error>(())
 //! ```
 
+mod bounds;
 mod camera;
 mod frame;
+pub mod gltf;
 mod list;
 mod raster;
 mod style;
 mod texture;
 
+pub use bounds::Bounds;
 pub use camera::{Camera, Lens};
 pub use frame::Frame;
 pub use list::{Batch, DrawList, Fog, FogCurve, Light, Space, Topology, Vertex};

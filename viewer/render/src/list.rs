@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use cartwheel_core::Rgba;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use crate::{Blend, Camera, Depth, Sampler, Style, Texture, Wrap};
+use crate::{Blend, Bounds, Camera, Depth, Sampler, Style, Texture, Wrap};
 
 /// One picture's content. Batches are drawn in order, so translucent ones belong last.
 #[derive(Debug, Clone)]
@@ -125,6 +125,8 @@ pub struct Batch<'a> {
     pub topology: Topology,
     /// From the vertices' space to `space`.
     pub transform: Affine3A,
+    /// A box around the vertices, by which a batch that is out of sight is skipped at once.
+    pub bounds: Option<Bounds>,
     /// Where the transform leads.
     pub space: Space,
     /// The left, top, right and bottom of the only pixels that it may touch. The last two are
@@ -145,6 +147,7 @@ impl<'a> Batch<'a> {
             indices: indices.into(),
             topology: Topology::Triangles,
             transform: Affine3A::IDENTITY,
+            bounds: None,
             space: Space::World,
             scissor: None,
             style: Style::default(),

@@ -14,6 +14,11 @@ pub struct Style {
     pub tint: Vec4,
     /// How it answers the list's lights. With none, it is unlit.
     pub reflectance: Option<Reflectance>,
+    /// One bit for each of the list's first eight lights that it answers. If the list has none of
+    /// those, it answers the first.
+    pub lights: u8,
+    /// The part of each light that reaches it even where it faces away.
+    pub fill_light: f32,
     /// What alpha does.
     pub blend: Blend,
     /// The side that is not drawn.
@@ -32,6 +37,8 @@ impl Default for Style {
             sampler: None,
             tint: Vec4::ONE,
             reflectance: None,
+            lights: u8::MAX,
+            fill_light: 0.0,
             blend: Blend::Opaque,
             cull: Cull::None,
             depth: Depth::SolidWrites,

@@ -4,14 +4,15 @@ use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::clip::{ClipVertex, Volume};
 use super::triangle::{Corner, Triangle};
-use crate::{Batch, Cull, DrawList, Lens, Space, Topology, UvSource, Vertex};
+use crate::{Batch, Bounds, Cull, DrawList, Lens, Light, Space, Style, Topology, UvSource, Vertex};
 
 /// The nearest that a perspective camera can see, whatever it asks for.
 const NEAREST: f32 = 1e-6;
 const WIDEST_LINE: f32 = 256.0;
 
 struct Stage<'a> {
-    list: &'a DrawList<'a>,
+    /// Those that the batch answers, in the camera's space.
+    lights: Vec<Light>,
     batch: &'a Batch<'a>,
     half_size: Vec2,
     /// To the camera's space or, for the screen, to pixels.
@@ -26,6 +27,9 @@ struct Stage<'a> {
 
 pub(super) fn triangles(list: &DrawList, batch: &Batch, size: [usize; 2]) -> Vec<Triangle> {
     let stage = Stage::new(list, batch, size);
+    if batch.bounds.is_some_and(|bounds| stage.misses(bounds)) {
+        return Vec::new();
+    }
     let vertices = batch.vertices.iter().map(|vertex| {
         let vertex = stage.vertex(vertex);
         vertex.is_finite().then(|| (vertex, stage.volume.outside(&vertex)))
@@ -73,6 +77,19 @@ pub(super) fn triangles(list: &DrawList, batch: &Batch, size: [usize; 2]) -> Vec
     triangles
 }
 
+fn lights(list: &DrawList, style: &Style) -> Vec<Light> {
+    if style.reflectance.is_none() {
+        return Vec::new();
+    }
+    let is_on =
+        |index: usize| style.lights.checked_shr(index as u32).is_none_or(|bits| bits & 1 == 1);
+    let has_any = (0..list.lights.len()).any(is_on);
+    let lights = list.lights.iter().enumerate();
+    let answered = lights.filter(|&(index, _)| if has_any { is_on(index) } else { index == 0 });
+    let turned = |light: &Light| list.camera.view.transform_vector3(light.direction);
+    answered.map(|(_, light)| Light { direction: turned(light), ..*light }).collect()
+}
+
 /// A line as a quad. It is widened along the axis that it runs across, so that a line of width 1
 /// has exactly one pixel in each column or row.
 fn ribbon([from, to]: [Corner; 2], width: f32) -> [Corner; 4] {
@@ -99,7 +116,7 @@ impl<'a> Stage<'a> {
         let [left, top, right, bottom] =
             batch.scissor.unwrap_or([0, 0, u32::MAX, u32::MAX]).map(|edge| edge as usize);
         let mut stage = Self {
-            list,
+            lights: lights(list, &batch.style),
             batch,
             half_size,
             matrix,
@@ -119,10 +136,29 @@ impl<'a> Stage<'a> {
         stage
     }
 
+    fn project(&self, place: Vec3) -> Vec4 {
+        let w = if self.has_perspective { -place.z } else { 1.0 };
+        Vec4::new(place.x * self.zoom.x, place.y * self.zoom.y, -place.z, w)
+    }
+
+    /// Whether nothing inside a box can touch the picture.
+    fn misses(&self, bounds: Bounds) -> bool {
+        let overhang = match self.batch.topology {
+            Topology::Triangles => 0.0,
+            Topology::Lines { width } => width,
+        };
+        let reach = 1.0 + overhang / self.half_size;
+        let beyond = bounds.corners(self.matrix).map(|corner| {
+            let position = self.project(corner);
+            let side = reach * position.w;
+            let (high, low) = (side.extend(self.volume.far), (-side).extend(self.volume.near));
+            position.xyz().cmpgt(high).bitmask() << 3 | position.xyz().cmplt(low).bitmask()
+        });
+        beyond.into_iter().fold(u32::MAX, |all, planes| all & planes) != 0
+    }
+
     fn vertex(&self, vertex: &Vertex) -> ClipVertex {
         let style = &self.batch.style;
-        let place = self.matrix.transform_point3(vertex.position);
-        let w = if self.has_perspective { -place.z } else { 1.0 };
         let normal = || (self.normal_matrix * vertex.normal).normalize_or_zero();
         let uv = style.sampler.as_ref().map_or(Vec2::ZERO, |sampler| {
             sampler.transform.transform_point2(match sampler.source {
@@ -133,14 +169,15 @@ impl<'a> Stage<'a> {
         let mut color = vertex.color * style.tint;
         if let Some(reflectance) = style.reflectance {
             let normal = normal();
-            let lights = self.list.lights.iter().map(|light| {
-                let facing = -self.list.camera.view.transform_vector3(light.direction).dot(normal);
-                light.color * (reflectance.ambient + color.xyz() * facing.max(0.0))
+            let lights = self.lights.iter().map(|light| {
+                let facing = (-light.direction.dot(normal)).max(0.0);
+                let share = facing + (1.0 - facing) * style.fill_light;
+                light.color * (reflectance.ambient + color.xyz() * share)
             });
             color = (reflectance.emission + lights.sum::<Vec3>()).min(Vec3::ONE).extend(color.w);
         }
         ClipVertex {
-            position: Vec4::new(place.x * self.zoom.x, place.y * self.zoom.y, -place.z, w),
+            position: self.project(self.matrix.transform_point3(vertex.position)),
             uv,
             color,
         }
