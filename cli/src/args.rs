@@ -29,7 +29,7 @@ pub(crate) struct Args {
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
-    /// Write a small original cartridge and convert it
+    /// Write a small original cartridge and disc, and convert them
     Demo(DemoArgs),
     /// Show the tree of files, with formats and sizes
     Info(InfoArgs),

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use cartwheel_convert::Options;
+use cartwheel_demo::DISC_IMAGE_NAME;
 use cartwheel_extract::Stored;
 
 use crate::args::{DemoArgs, Transfer};
@@ -10,20 +11,29 @@ use crate::destination::{Destination, cannot_write, open_inputs};
 use crate::report::{self, Outcome, say};
 
 const CARTRIDGE_NAME: &str = "demo.nds";
+const CUE_NAME: &str = "demo.cue";
 
 pub(crate) fn run(&DemoArgs { ref output, force }: &DemoArgs) -> Result<Outcome> {
     let cartridge = cartwheel_demo::cartridge().context("cannot build the demo cartridge")?;
-    let path = output.join(CARTRIDGE_NAME);
+    let disc = cartwheel_demo::disc().context("cannot build the demo disc")?;
     // Made first, so that even a name that ends in `.zip` is a folder.
     std::fs::create_dir_all(output).with_context(|| cannot_write(output))?;
     let folder = Destination::create(output, "demo", force)?;
-    match folder.store().put(CARTRIDGE_NAME, &cartridge).with_context(|| cannot_write(&path))? {
-        Stored::Kept => report::kept(&[CARTRIDGE_NAME.to_owned()]),
-        _ => say(format_args!("Wrote the demo cartridge to {}.", path.display())),
+    for (name, bytes, what) in [
+        (CARTRIDGE_NAME, &cartridge, "the demo cartridge"),
+        (DISC_IMAGE_NAME, &disc.bin, "the demo disc"),
+        (CUE_NAME, &disc.cue, "its cue sheet"),
+    ] {
+        let path = output.join(name);
+        match folder.store().put(name, bytes).with_context(|| cannot_write(&path))? {
+            Stored::Kept => report::kept(&[name.to_owned()]),
+            _ => say(format_args!("Wrote {what} to {}.", path.display())),
+        }
     }
     folder.finish(Outcome::Success)?;
 
-    let transfer = Transfer { inputs: vec![path], output: output.join("library"), force };
+    let inputs = [CARTRIDGE_NAME, CUE_NAME].map(|name| output.join(name)).into();
+    let transfer = Transfer { inputs, output: output.join("library"), force };
     let inputs = open_inputs(&transfer.inputs, None)?;
     let library = Destination::create(&transfer.output, "demo", force)?;
     write_library(&inputs, &Options::default(), library, &transfer)

@@ -1,4 +1,4 @@
-//! The demo's alphabet: capitals, digits and a few signs, five pixels by seven.
+//! The demo's alphabet: letters, digits and a few signs, five pixels by seven.
 
 pub(crate) const WIDTH: usize = 5;
 pub(crate) const HEIGHT: usize = 7;
@@ -51,11 +51,48 @@ pub(crate) const GLYPHS: [(char, [u8; HEIGHT]); 44] = [
     ('Z', [31, 1, 2, 4, 8, 16, 31]),
 ];
 
+/// The small letters. Those of [`DESCENDERS`] are to be drawn two rows lower.
+const SMALL_GLYPHS: [(char, [u8; HEIGHT]); 26] = [
+    ('a', [0, 0, 14, 1, 15, 17, 15]),
+    ('b', [16, 16, 30, 17, 17, 17, 30]),
+    ('c', [0, 0, 14, 16, 16, 16, 14]),
+    ('d', [1, 1, 15, 17, 17, 17, 15]),
+    ('e', [0, 0, 14, 17, 31, 16, 14]),
+    ('f', [6, 8, 30, 8, 8, 8, 8]),
+    ('g', [15, 17, 17, 17, 15, 1, 14]),
+    ('h', [16, 16, 30, 17, 17, 17, 17]),
+    ('i', [4, 0, 4, 4, 4, 4, 4]),
+    ('j', [2, 0, 2, 2, 2, 2, 12]),
+    ('k', [16, 16, 18, 20, 24, 20, 18]),
+    ('l', [4, 4, 4, 4, 4, 4, 2]),
+    ('m', [0, 0, 26, 21, 21, 21, 21]),
+    ('n', [0, 0, 30, 17, 17, 17, 17]),
+    ('o', [0, 0, 14, 17, 17, 17, 14]),
+    ('p', [30, 17, 17, 17, 30, 16, 16]),
+    ('q', [15, 17, 17, 17, 15, 1, 1]),
+    ('r', [0, 0, 22, 24, 16, 16, 16]),
+    ('s', [0, 0, 15, 16, 14, 1, 30]),
+    ('t', [8, 8, 30, 8, 8, 8, 6]),
+    ('u', [0, 0, 17, 17, 17, 17, 15]),
+    ('v', [0, 0, 17, 17, 17, 10, 4]),
+    ('w', [0, 0, 17, 17, 21, 21, 10]),
+    ('x', [0, 0, 17, 10, 4, 10, 17]),
+    ('y', [17, 17, 17, 17, 15, 1, 14]),
+    ('z', [0, 0, 31, 2, 4, 8, 31]),
+];
+
+/// The letters that hang below the line.
+pub(crate) const DESCENDERS: &str = "gjpqy";
+
 /// Whether a line of `text`, with one pixel between its letters, has ink at a point.
 pub(crate) fn has_ink(text: &str, x: i32, y: i32) -> bool {
     let (Ok(x), Ok(y)) = (usize::try_from(x), usize::try_from(y)) else { return false };
     let (letter, column) = (text.chars().nth(x / (WIDTH + 1)), x % (WIDTH + 1));
-    let rows = GLYPHS.iter().find(|glyph| Some(glyph.0) == letter).map(|glyph| glyph.1);
+    let rows = GLYPHS
+        .iter()
+        .chain(&SMALL_GLYPHS)
+        .find(|glyph| Some(glyph.0) == letter)
+        .map(|glyph| glyph.1);
     let row = rows.and_then(|rows| rows.get(y).copied()).unwrap_or(0);
     column < WIDTH && row >> (WIDTH - 1 - column) & 1 == 1
 }

@@ -4,6 +4,9 @@
 //! agree, and is no evidence about any retail game.
 
 mod cartridge;
+mod disc;
 mod lettering;
+mod pattern;
 
 pub use cartridge::cartridge;
+pub use disc::{DISC_IMAGE_NAME, disc};

@@ -3,30 +3,13 @@
 use cartwheel_core::Rgb555;
 use cartwheel_nitro::g3d::{Texture, TextureSet};
 use cartwheel_nitro::texel::TexelFormat;
-use glam::Vec2;
+
+pub(super) use crate::pattern::{centered, grid, speckle};
 
 /// A colour written as 0xRRGGBB.
 pub(super) const fn rgb(hex: u32) -> Rgb555 {
     let [_, red, green, blue] = hex.to_be_bytes();
     Rgb555::from_rgba([red, green, blue, u8::MAX])
-}
-
-/// A fixed number from 0 to 1 for each point of a grid, with no pattern to it.
-pub(super) fn speckle(x: i32, y: i32) -> f32 {
-    let mixed = (x as u32).wrapping_mul(0x9E37_79B1) ^ (y as u32).wrapping_mul(0x85EB_CA77);
-    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x2C1B_3C6D);
-    ((mixed ^ mixed >> 12) >> 8) as f32 / (1 << 24) as f32
-}
-
-/// A texel's centre, from −1 to 1 across a square of `side` texels.
-pub(super) fn centered(x: i32, y: i32, side: u16) -> Vec2 {
-    (Vec2::new(x as f32, y as f32) + 0.5) / f32::from(side) * 2.0 - 1.0
-}
-
-/// The value of `paint` at each point, in rows from the top.
-pub(super) fn grid([width, height]: [u16; 2], paint: impl Fn(i32, i32) -> u8) -> Vec<u8> {
-    let points = (0..height.into()).flat_map(|y| (0..width.into()).map(move |x| (x, y)));
-    points.map(|(x, y)| paint(x, y)).collect()
 }
 
 /// An A5I3 texel of palette entry 0, with an alpha from 0 to 1.

@@ -7,14 +7,10 @@ use glam::Vec2;
 
 use crate::cartridge::painting::{Inks, centered, paint, speckle, veil};
 use crate::lettering::has_ink;
+use crate::pattern::mottled;
 
 /// The start lights' textures, from dark to green.
 pub(super) const LIGHTS: [&str; 5] = ["lights", "lights_1", "lights_2", "lights_3", "lights_go"];
-
-/// One of three shades, mostly the middle one.
-fn mottled(x: i32, y: i32) -> u8 {
-    u8::from(speckle(x, y) > 0.18) + u8::from(speckle(x, y) > 0.85)
-}
 
 pub(super) fn island() -> TextureSet {
     let mut textures = TextureSet::default();
