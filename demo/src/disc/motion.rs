@@ -210,10 +210,12 @@ pub(super) fn animations() -> (Animations, StateTables) {
     let (mut all, mut tables) = (Animations::default(), StateTables::default());
     for (state, postures) in states() {
         let mut columns = [None; 4];
-        for column in usize::from(OVERLAYS.contains(&state))..2 {
+        for (column, place) in
+            columns[..2].iter_mut().enumerate().skip(OVERLAYS.contains(&state).into())
+        {
             let id = 2 * u16::from(state) + column as u16;
             all.animations.insert(id, frames(&postures, column));
-            columns[column] = Some(id);
+            *place = Some(id);
         }
         for character in Character::ALL.into_iter().filter(|&it| has_state(it, state)) {
             if let Some(table) = tables.table_mut(character as u8, super::levels::HUB) {
