@@ -5,9 +5,13 @@
 //! running sum, which is why any number of threads gives the same picture.
 
 mod clip;
+mod lanes;
+mod sample;
 mod shade;
 mod transform;
 mod triangle;
+
+use std::ops::Range;
 
 use rayon::prelude::*;
 use wide::i32x8;
@@ -32,15 +36,12 @@ pub(crate) fn draw(list: &DrawList, size: [usize; 2], groups: &mut [i32x8]) {
     let stride = size[0].div_ceil(LANES);
     let bands = groups.par_chunks_mut(stride * BAND_ROWS).enumerate();
     bands.for_each_init(Default::default, |scratch, (index, colors)| {
-        let mut band = Band::new(colors, scratch, list.background);
         let (top, bottom) = (index * BAND_ROWS, (index + 1) * BAND_ROWS);
-        for (shader, triangles, _) in
-            batches.iter().filter(|(.., rows)| rows.start < bottom && rows.end > top)
-        {
-            for triangle in triangles {
-                for y in triangle.rows.start.max(top)..triangle.rows.end.min(bottom) {
-                    shader.span(&mut band, (y - top) * stride, triangle, y);
-                }
+        let mut band = Band::new(top..bottom, stride, colors, scratch, list.background);
+        let is_crossed = |rows: &Range<usize>| rows.start < bottom && rows.end > top;
+        for (shader, triangles, _) in batches.iter().filter(|(.., rows)| is_crossed(rows)) {
+            for triangle in triangles.iter().filter(|triangle| is_crossed(&triangle.rows)) {
+                shader.draw(&mut band, triangle);
             }
         }
     });

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::Cull;
 
@@ -59,6 +59,8 @@ pub(super) struct Triangle {
     pub(super) inverse_w: Plane,
     pub(super) uv: [Plane; 2],
     pub(super) color: [Plane; 4],
+    /// Whether its colours leave texels as they are.
+    pub(super) is_white: bool,
 }
 
 impl Triangle {
@@ -97,18 +99,20 @@ impl Triangle {
         let (first, second) = (b - a, c - a);
         let inverse_area = (SUBPIXELS * SUBPIXELS) as f32 / area.abs() as f32;
         let origin = Vec2::new(columns.start as f32, rows.start as f32) + 0.5 - a;
-        let plane = |value: &dyn Fn(&Corner) -> f32| {
-            let [at_a, at_b, at_c] = corners.each_ref().map(value);
+        let [a, b, c] = &corners;
+        let plane = |at_a: f32, at_b: f32, at_c: f32| {
             let across = ((at_b - at_a) * second.y - (at_c - at_a) * first.y) * inverse_area;
             let down = ((at_c - at_a) * first.x - (at_b - at_a) * second.x) * inverse_area;
             Plane { start: at_a + across * origin.x + down * origin.y, across, down }
         };
         Some(Self {
             edges: [0, 1, 2].map(|from| Edge::new(points[from], points[(from + 1) % 3])),
-            nearness: plane(&|corner| corner.nearness),
-            inverse_w: plane(&|corner| corner.inverse_w),
-            uv: [0, 1].map(|axis| plane(&|corner| corner.uv[axis])),
-            color: [0, 1, 2, 3].map(|channel| plane(&|corner| corner.color[channel])),
+            nearness: plane(a.nearness, b.nearness, c.nearness),
+            inverse_w: plane(a.inverse_w, b.inverse_w, c.inverse_w),
+            uv: [0, 1].map(|axis| plane(a.uv[axis], b.uv[axis], c.uv[axis])),
+            color: [0, 1, 2, 3]
+                .map(|channel| plane(a.color[channel], b.color[channel], c.color[channel])),
+            is_white: corners.iter().all(|it| it.color.truncate() == Vec3::splat(it.inverse_w)),
             rows,
             columns,
         })
