@@ -1,4 +1,4 @@
-"""Imports glTF files into Blender, to report what arrived or to render it."""
+"""Imports glTF files into Blender, to report what arrived, render it or export it again."""
 
 import argparse
 import json
@@ -126,6 +126,11 @@ def render(arguments: argparse.Namespace) -> None:
     bpy.ops.render.render(write_still=True)
 
 
+def export(arguments: argparse.Namespace) -> None:
+    load(arguments.file, arguments.clip)
+    bpy.ops.export_scene.gltf(filepath=str(arguments.output), export_extras=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     common = argparse.ArgumentParser(add_help=False)
@@ -147,6 +152,10 @@ def main() -> None:
     renderer.add_argument("--transparent", action="store_true", help="draw no background")
     renderer.add_argument("--size", type=int, nargs=2, default=[960, 600])
     renderer.set_defaults(run=render)
+
+    exporter = commands.add_parser("export", parents=[common], help="save a file as Blender does")
+    exporter.add_argument("file", type=Path)
+    exporter.set_defaults(run=export)
 
     arguments = parser.parse_args()
     arguments.run(arguments)

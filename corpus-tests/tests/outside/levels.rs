@@ -1,7 +1,7 @@
 //! Search for Reptar's levels and characters, checked in the validator and in Blender.
 
 #[path = "../../../convert/tests/three_d/levels/house.rs"]
-mod house;
+pub(crate) mod house;
 
 use cartwheel_convert::Options;
 use cartwheel_extract::open_bytes;

@@ -1,8 +1,10 @@
-//! Tests on files and tools from outside the project. All are ignored by default; CI runs them.
+//! Tests on files and tools from outside the project. Those that need one are ignored by
+//! default; CI runs them.
 
 mod art_and_sound;
 mod containers;
 mod discs;
+mod drawing;
 mod gltf_tools;
 mod levels;
 mod lossless;

@@ -14,13 +14,13 @@ use crate::gltf_tools::{Scenes, assert_box};
 use crate::models::{FIGURE, KNOWN, first_clip, model};
 use crate::support::{Library, nds, nds_bytes, shared};
 
-static CORPUS: LazyLock<Library> = LazyLock::new(|| corpus(&Options::default()));
+pub(crate) static CORPUS: LazyLock<Library> = LazyLock::new(|| corpus(&Options::default()));
 
 fn corpus(options: &Options) -> Library {
     Library::of_entries(&open(&[nds("")], &OpenOptions::default()).unwrap(), options)
 }
 
-fn demo() -> Library {
+pub(crate) fn demo() -> Library {
     Library::of_entries(
         &[open_bytes("demo.nds", cartwheel_demo::cartridge().unwrap())],
         &Options::default(),
