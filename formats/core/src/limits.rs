@@ -55,6 +55,9 @@ pub const SCENE_NODES: usize = 1 << 16;
 /// Objects in the JSON of a glTF file that is loaded.
 pub const GLTF_OBJECTS: usize = 1 << 21;
 
+/// Values in the JSON of a glTF file that is loaded.
+pub const GLTF_VALUES: usize = 1 << 24;
+
 /// Numbers in the vertices and keys of a glTF file that is loaded.
 pub const GLTF_NUMBERS: usize = 1 << 26;
 

@@ -2,7 +2,7 @@
 //!
 //! It runs on the processor, so it needs no driver, draws the consoles' blend modes as they are,
 //! and gives the same pixels for any number of threads. Colours are display values, as on the
-//! consoles: nothing is converted to linear light.
+//! consoles: nothing is converted to linear light. [`gltf`] turns converted scenes into batches.
 //!
 //! ```
 //! use cartwheel_render::{Batch, Camera, DrawList, Frame, Vertex};

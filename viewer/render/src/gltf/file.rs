@@ -82,8 +82,10 @@ impl<'a> File<'a> {
         let text = chunk(&mut chunks, b"JSON")?;
         let binary = if chunks.remaining() > 0 { chunk(&mut chunks, b"BIN\0")? } else { &[] };
 
-        let objects = text.iter().filter(|&&byte| byte == b'{').count();
-        limits::check(objects, limits::GLTF_OBJECTS, "JSON objects")?;
+        // A byte or two of JSON can become hundreds in memory.
+        let count = |mark: u8| text.iter().filter(|&&byte| byte == mark).count();
+        limits::check(count(b'{'), limits::GLTF_OBJECTS, "JSON objects")?;
+        limits::check(count(b','), limits::GLTF_VALUES, "JSON values")?;
         let mut parser = serde_json::Deserializer::from_slice(text);
         let json: Document = serde_path_to_error::deserialize(&mut parser)
             .map_err(malformed)

@@ -112,6 +112,7 @@ impl Model {
 
 fn read_skin(file: &File, stored: &json::Skin) -> Result<Skin> {
     let count = stored.joints.len();
+    file.spend(count * size_of::<Mat4>() / size_of::<f32>())?;
     let binds = match stored.inverse_bind_matrices {
         Some(accessor) => file.elements(accessor)?,
         None => vec![Mat4::IDENTITY.to_cols_array(); count],

@@ -159,6 +159,16 @@ fn each_mistake_is_named() {
 }
 
 #[test]
+fn a_small_file_cannot_ask_for_endless_drawing() {
+    let mut document = document();
+    document["nodes"] = vec![json!({ "mesh": 0 }); 1000].into();
+    document["meshes"][0]["primitives"][0] = json!({ "attributes": { "POSITION": 0 } });
+    document["accessors"][0] = json!({ "componentType": 5126, "count": 30_000, "type": "VEC3" });
+    let error = read(&glb(&document, &binary())).unwrap_err();
+    assert!(error.message().contains("corners to draw"), "{error}");
+}
+
+#[test]
 fn every_cut_is_an_error() {
     let file = glb(&document(), &binary());
     assert!((0..file.len()).all(|length| read(&file[..length]).is_err()));

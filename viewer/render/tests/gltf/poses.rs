@@ -189,6 +189,16 @@ fn lines_are_drawn_until_they_are_hidden() {
 }
 
 #[test]
+fn a_mesh_at_the_edge_of_the_view_is_not_skipped() {
+    let model = load(&red_wall().0);
+    for side in [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y] {
+        let places = [1.75, 2.25].map(|far| [Affine3A::from_translation(side * far)]);
+        let counts = places.map(|it| covered(&draw_in(view_from(Vec3::Z), &model.pose(), &it)));
+        assert_eq!(counts, [8, 0]);
+    }
+}
+
+#[test]
 fn a_back_is_culled_and_a_mirrored_front_is_not() {
     let model = load(&red_wall().0);
     assert_eq!(covered(&seen(view_from(-Vec3::Z), &model.pose())), 0);
