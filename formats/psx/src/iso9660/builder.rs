@@ -140,7 +140,7 @@ impl DiscBuilder {
         for (path, ..) in &layout.directories {
             put_data(&mut bin, &self.directory(path, &layout));
         }
-        for content in self.files.values() {
+        for (_, content) in self.in_order() {
             match content {
                 Content::Data(bytes) => put_data(&mut bin, bytes),
                 Content::Interleaved(bytes) => SectorSize::Raw.sectors(bytes).for_each(|sector| {
@@ -164,6 +164,12 @@ impl DiscBuilder {
         Ok(DiscImage { bin, cue: CueSheet { files, tracks }.write()? })
     }
 
+    /// The root's files come first, so that a cut image keeps the program that names the others.
+    fn in_order(&self) -> impl Iterator<Item = (&String, &Content)> {
+        let files = |is_nested| self.files.iter().filter(move |it| it.0.contains('/') == is_nested);
+        files(false).chain(files(true))
+    }
+
     fn layout(&self) -> Layout<'_> {
         let paths: BTreeSet<&str> =
             self.files.keys().flat_map(|p| folders(p)).chain([""]).collect();
@@ -183,8 +189,8 @@ impl DiscBuilder {
             layout.directories[position] = (path, next, count);
             next += count;
         }
-        for (lba, content) in layout.files.values_mut().zip(self.files.values()) {
-            *lba = next;
+        for (path, content) in self.in_order() {
+            layout.files.insert(path, next);
             next += content.sectors();
         }
         Layout { end: next + GAP, ..layout }
