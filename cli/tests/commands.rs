@@ -1,8 +1,11 @@
 //! Runs the real binary in a scratch folder.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 use std::process::{Command, Stdio};
 
+use cartwheel_library::{Manifest, Status};
 use cartwheel_nitro::compression::compress_lz10;
 use cartwheel_nitro::narc;
 use cartwheel_nitro::rom::Cartridge;
@@ -29,6 +32,22 @@ impl Scratch {
 
     fn read(&self, path: &str) -> Vec<u8> {
         fs::read(self.0.path().join(path)).unwrap()
+    }
+
+    fn manifest(&self, library: &str) -> Manifest {
+        serde_json::from_slice(&self.read(&format!("{library}/manifest.json"))).unwrap()
+    }
+
+    /// A library's outputs, by their paths below `root`.
+    fn outputs(&self, library: &str, root: &str) -> BTreeMap<String, Vec<u8>> {
+        let paths = self.manifest(library).assets.into_iter().flat_map(|asset| asset.outputs);
+        let read = |path: String| {
+            (
+                path.strip_prefix(root).unwrap_or(&path).to_owned(),
+                self.read(&format!("{library}/{path}")),
+            )
+        };
+        paths.map(read).collect()
     }
 
     fn command(&self, arguments: &str) -> Command {
@@ -132,11 +151,72 @@ fn a_closed_pipe_is_a_normal_end() {
 }
 
 #[test]
-fn the_demo_converts_without_a_failure_and_can_be_run_again() {
+fn the_demo_converts_with_only_its_intended_warnings_and_can_be_run_again() {
     let scratch = Scratch::new();
     for _ in 0..2 {
         let (summary, errors) = scratch.run("demo", 0);
         assert!(summary.contains(".glb") && errors.is_empty(), "{summary}{errors}");
     }
-    scratch.run("info cartwheel-demo/demo.nds", 0);
+    scratch.run("info cartwheel-demo/demo.nds cartwheel-demo/demo.bin", 0);
+
+    let manifest = scratch.manifest("cartwheel-demo/library");
+    let warned = manifest.assets.iter().filter(|asset| !asset.warnings.is_empty());
+    let warned =
+        warned.map(|it| (it.source.trim_start_matches("demo.cue/DATA/"), it.warnings.len()));
+    let expected = [
+        ("DB08/DB08MOD.BIN", 1),
+        ("DB08/LEVEL08.BIN", 1),
+        ("DB08/LEVEL08.COL", 1),
+        ("DB19/DB19A.RAW", 1),
+        ("DB19/DB19ANM.BIN", 1),
+        ("DB19/LEVEL19.BIN", 9),
+        ("DB22/LEVEL22.BIN", 3),
+    ];
+    assert_eq!(warned.collect::<Vec<_>>(), expected);
+    let unknown = manifest.with_status(Status::Unknown).filter(|asset| asset.warnings.is_empty());
+    assert_eq!(
+        unknown.filter_map(|asset| asset.source.strip_prefix("demo.cue/")).collect::<Vec<_>>(),
+        ["DATA/CINEMAT/HOME/SPARE.BIN", "SYSTEM.CNF"]
+    );
+
+    let read = |path| scratch.read(&format!("cartwheel-demo/library/demo.cue/{path}"));
+    let files: Value = serde_json::from_slice(&read("SLUS_006.50/files.json")).unwrap();
+    for path in ["DATA/DB14/SPEECHTB.DAT", "DATA/DB19/LEVEL19.BIN", "DATA/DB22/DB22ROT.BIN"] {
+        assert!(files["files_without_slot"].as_array().unwrap().contains(&json!(path)), "{path}");
+    }
+    let atlas = std::io::Cursor::new(read("DATA/FONTS/PHOUSE.FNT.png"));
+    let width = png::Decoder::new(atlas).read_info().unwrap().info().width;
+    assert!(width > 256, "no glyph wraps past the page's edge");
+}
+
+#[test]
+fn the_demo_disc_gives_one_library_in_every_form_and_part_of_it_when_cut() {
+    let (scratch, disc) = (Scratch::new(), cartwheel_demo::disc().unwrap());
+    let mut zip = zip::ZipWriter::new(fs::File::create(scratch.0.path().join("demo.zip")).unwrap());
+    for (name, bytes) in [("demo.cue", &disc.cue), ("demo.bin", &disc.bin)] {
+        scratch.write(name, bytes);
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap();
+    scratch.run("convert demo.cue -o cue", 0);
+    let whole = scratch.outputs("cue", "");
+    assert!(whole.contains_key("DATA/DB01/LEVEL01.BIN.glb"));
+    for (form, root) in [("bin", ""), ("zip", "demo.zip/demo.cue/")] {
+        scratch.run(&format!("convert demo.{form} -o {form}"), 0);
+        let outputs = scratch.outputs(form, root);
+        assert!(outputs == whole, "{form}: {:?}", outputs.keys().next());
+    }
+
+    scratch.write("demo.bin", &disc.bin[..disc.bin.len() * 2 / 3]);
+    let (_, errors) = scratch.run("convert demo.cue -o cut", 1);
+    let (manifest, kept) = (scratch.manifest("cut"), scratch.outputs("cut", ""));
+    let lost: Vec<_> = manifest.with_status(Status::Failed).map(|it| &*it.source).collect();
+    assert!(
+        lost.contains(&"DATA/SOUND/XA/DB01.ISF") && lost.iter().all(|it| errors.contains(it)),
+        "{errors}"
+    );
+    for path in ["DATA/DB01/LEVEL01.BIN.glb", "DATA/CINEMAT/OPEN.BIN/cinematic_00.wav"] {
+        assert!(kept[path] == whole[path], "{path}");
+    }
 }

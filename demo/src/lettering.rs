@@ -82,7 +82,7 @@ const SMALL_GLYPHS: [(char, [u8; HEIGHT]); 26] = [
 ];
 
 /// The letters that hang below the line.
-pub(crate) const DESCENDERS: &str = "gjpqy";
+pub(crate) const DESCENDERS: &str = "gpqy";
 
 /// Whether a line of `text`, with one pixel between its letters, has ink at a point.
 pub(crate) fn has_ink(text: &str, x: i32, y: i32) -> bool {

@@ -159,3 +159,18 @@ fn a_cut_chd_with_its_map_in_front_keeps_its_first_files() {
         assert!(*entry.content.read().unwrap() == expected[&path], "{path}");
     }
 }
+
+#[test]
+#[ignore = "needs chdman"]
+fn the_demo_disc_gives_the_same_library_as_a_chd() {
+    let (disc, folder) = (cartwheel_demo::disc().unwrap(), tempfile::tempdir().unwrap());
+    let cue = folder.path().join("demo.cue");
+    fs::write(&cue, disc.cue).unwrap();
+    fs::write(folder.path().join(cartwheel_demo::DISC_IMAGE_NAME), disc.bin).unwrap();
+    let [from_chd, from_cue] = [chd_of(&cue, folder.path().join("demo.chd")), cue].map(|path| {
+        let mut files = Library::of_entries(&opened(&path), &Options::default()).files;
+        files.remove(cartwheel_library::MANIFEST_NAME);
+        files
+    });
+    assert!(from_cue.contains_key("DATA/DB01/LEVEL01.BIN.glb") && from_chd == from_cue);
+}

@@ -68,7 +68,9 @@ fn the_library_is_the_same_on_one_thread() {
 fn every_scene_validates_and_imports() {
     let mut scenes = Scenes::of(&CORPUS);
     scenes.add(&demo(), "");
-    assert!(scenes.paths.len() >= 53);
+    let disc = open_bytes("demo.bin", cartwheel_demo::disc().unwrap().bin);
+    scenes.add(&Library::of_entries(&[disc], &Options::default()), "disc/");
+    assert!(scenes.paths.len() >= 150);
     let reports = scenes.in_blender(&scenes.paths, None, &[0]);
     for (path, report) in scenes.paths.iter().zip(reports) {
         assert!(report["frames"][0]["triangles"].as_u64().unwrap() > 0, "{path} is empty");

@@ -77,14 +77,14 @@ pub(super) fn textures() -> Result<(Vec<u8>, Textures)> {
 type Sheet = Vec<(Art, Result<Picture>)>;
 
 fn floors() -> Sheet {
-    let boards = paint(FLOOR, &[0xB07840, 0xC08850, 0xC89458, 0xD0A068, 0x906030], |x, y| {
+    let boards = paint(FLOOR, &[0xA87040, 0xB07C48, 0xB88850, 0xC09460, 0x885830], |x, y| {
         let board = y / 16;
         if y % 16 == 0 || x == board * 40 % 64 {
             return 4;
         }
         (speckle(board, 3) * 2.0 + speckle((x + y * 7) / 12, y) * 1.9) as u8
     });
-    let chequers = paint(FLOOR, &[0xE8E0D0, 0x68A8B0, 0xB8C0B8], |x, y| {
+    let chequers = paint(FLOOR, &[0xD8D8C8, 0x60A8B0, 0xB8C0B8], |x, y| {
         if x % 32 == 0 || y % 32 == 0 { 2 } else { ((x / 32 + y / 32) % 2) as u8 }
     });
     let lawn = paint(FLOOR, &[0x58A040, 0x68B048, 0x78C058, 0xF8F0C0], |x, y| {
@@ -99,7 +99,7 @@ fn floors() -> Sheet {
         (Art::Lawn, lawn),
         (Art::Runner, runner),
         (Art::Carpet, paint(FLOOR, &[0x9080B8, 0x9888C0, 0xA090C8], mottled)),
-        (Art::Plaster, paint([8, 8], &[0xE0D8C8], |_, _| 0)),
+        (Art::Plaster, paint([8, 8], &[0xD0C0A0], |_, _| 0)),
         (Art::Leaves, paint(FLOOR, &LEAVES, leaves)),
     ]
 }
@@ -115,7 +115,7 @@ fn walls() -> Sheet {
     let stripes = paint(COURSE, &[0x78B098, 0x90C0A8, 0xE8E0B8], |x, y| {
         if (x % 32 - 8).abs() + (y - 12).abs() < 4 { 2 } else { u8::from(x % 32 > 16) }
     });
-    let tiles = paint(COURSE, &[0xE8C868, 0xF0D880, 0xF0E8D0], |x, y| {
+    let tiles = paint(COURSE, &[0xD8B050, 0xE0C068, 0xE0D8C0], |x, y| {
         let along = x + y / 12 * 8;
         if y % 12 == 0 || along % 16 == 0 { 2 } else { u8::from(y % 12 < 4) }
     });
@@ -128,7 +128,7 @@ fn walls() -> Sheet {
         let along = (x + y / 12 * 16) % 64;
         if y % 12 == 0 || along % 32 == 0 { 3 } else { mottled(along / 32 + x / 5, y / 3) }
     });
-    let panelling = paint(COURSE, &[0xE8E0D0, 0xC8B8A8, 0xF8F0E0], |x, y| match (x % 32, y) {
+    let panelling = paint(COURSE, &[0xD0C8B8, 0xA89888, 0xD8D0C0], |x, y| match (x % 32, y) {
         (_, 0..2) => 2,
         (_, 2 | 21) | (4 | 27, 6..18) | (4..28, 6 | 17) => 1,
         _ => 0,
@@ -159,7 +159,7 @@ fn ornaments() -> Sheet {
     let glass = paint([32, 32], &[SHEER | 0x90D0F8, SHEER | 0xF0F8F8], |x, y| {
         matches!(x + y, 14..20 | 23..25 | 44..47).into()
     });
-    let shadow = paint([32, 32], &[CLEAR, SHEER | 0x181818, SHEER | 0x303030], |x, y| {
+    let shadow = paint([32, 32], &[CLEAR, SHEER | 0x404040, SHEER | 0x707070], |x, y| {
         [1.0, 0.7].iter().filter(|&&reach| centered(x, y, 32).length() < reach).count() as u8
     });
     let letters = [('A', 0xE05048), ('B', 0x3880D0), ('C', 0x48A850)].map(|(letter, color)| {

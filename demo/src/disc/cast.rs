@@ -78,7 +78,7 @@ impl Character {
     fn head(self, textures: &Textures) -> Model {
         let fur = self.colors()[0];
         let ears = match self {
-            Self::Fox => [Drum([13, 30, 0], [18, 21, 0], fur), Drum([13, 32, 4], [10, 14, 0], INK)],
+            Self::Fox => [Drum([11, 27, 0], [19, 23, 0], fur), Drum([11, 31, 3], [11, 15, 0], CREAM)],
             Self::Bear => [Ball([16, 35, 0], [16, 16, 9], fur), Ball([16, 35, 3], [9, 9, 6], PINK)],
             Self::Rabbit => [Ball([8, 47, 0], [12, 34, 7], fur), Ball([8, 48, 2], [6, 24, 6], PINK)],
             Self::Puppy => [Ball([22, 19, 0], [11, 28, 17], 0x885030), Ball([9, 29, 14], [7, 3, 4], 0x885030)],
@@ -89,8 +89,8 @@ impl Character {
                 textures,
             ),
         };
-        let face = [Ball([0, 19, 0], [44, 38, 38], fur), Ball([0, 12, 15], [22, 14, 18], CREAM), Ball([0, 15, 24], [7, 5, 5], INK)];
-        let eyes = [Ball([9, 23, 16], [7, 10, 5], INK), Block([9, 24, 18], [2, 2, 2], 0xFFFFFF)];
+        let face = [Ball([0, 19, 0], [44, 38, 38], fur), Ball([0, 11, 15], [22, 13, 18], CREAM), Block([0, 12, 23], [6, 4, 4], INK)];
+        let eyes = [Ball([9, 23, 15], [11, 13, 6], 0xFFFFFF), Ball([8, 23, 17], [7, 9, 5], INK)];
         model(&face, &[ears, eyes].concat(), textures)
     }
 
@@ -113,7 +113,7 @@ impl Character {
             build(&[Ball([0, -3, 0], [11, 10, 11], CREAM)], &[]),
             build(&[Ball([0, -5, 0], [13, 21, 13], trousers)], &[]),
             build(&[Drum([0, -LEG_BONE, 0], [8, 14, 8], fur)], &[]),
-            build(&[Ball([0, -1, 3], [13, 11, 20], shoes), Block([0, -6, 3], [10, 2, 16], CREAM)], &[]),
+            build(&[Ball([0, -1, 3], [13, 11, 20], shoes), Ball([0, -4, 3], [14, 5, 22], CREAM)], &[]),
         ];
         let first_model = 1000 + 10 * self as u16;
         models.0.extend((first_model..).zip(shapes));

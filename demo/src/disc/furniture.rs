@@ -93,7 +93,7 @@ impl Prop {
                 &[Block([41, 7, -30], [74, 30, 4], OAK), Drum([14, 132, 0], [4, 40, 2], STEEL)],
             ),
             Self::Plant => build(&[Drum([0, 0, 0], [36, 44, 52], 0xD87048), Ball([0, 100, 0], [54, 96, 54], GREEN)], &[Ball([22, 70, -6], [46, 56, 46], 0x409850)]),
-            Self::Rug => build(&[Printed([0, 1, 0], [420, 0, 340], Art::Rug)], &[]),
+            Self::Rug => build(&[Printed([0, 0, 0], [420, 0, 340], Art::Rug)], &[]),
             Self::Painting => build(&[Block([0, 0, 0], [132, 104, 6], WALNUT), Printed([0, 8, -4], [116, 88, 0], Art::Landscape)], &[]),
             Self::Window => build(
                 &[Printed([0, 8, 0], [184, 134, 0], Art::Glass), Block([0, 0, -4], [200, 8, 26], WHITE), Block([0, 142, 0], [200, 8, 12], WHITE),

@@ -14,8 +14,9 @@ use super::sculpting::{Centimetres, in_game, metres};
 use super::sound::{BEDTIME_LINE, WELCOME_LINE};
 use super::story::{PLAYER_ID, RIVAL_ID, TOY_ID};
 
-const LAMPLIGHT: Vec3 = vec3(105.0, 78.0, 30.0);
-const SUNLIGHT: Vec3 = vec3(50.0, 48.0, 30.0);
+/// Light goes past neutral, but takes few texels past white, which glTF could not show.
+const LAMPLIGHT: Vec3 = vec3(58.0, 50.0, 22.0);
+const SUNLIGHT: Vec3 = vec3(32.0, 32.0, 24.0);
 
 /// A living room, a kitchen, a bedroom up the stairs, and a garden.
 pub(super) const HOUSE: Plan = Plan {
@@ -65,6 +66,8 @@ pub(super) const YARD: Plan = Plan {
 
 /// The height of the bedroom's floor.
 const UPSTAIRS: i16 = 150;
+/// The units by which a rug clears the floor. Shadows lie higher still.
+const RUG_LIFT: i32 = 4;
 
 /// Each thing's place, and its turn in degrees.
 #[rustfmt::skip]
@@ -76,6 +79,7 @@ pub(super) const FURNISHINGS: &[(Prop, Centimetres, i32)] = &[
     (Prop::RaceDoor, [104, 0, 195], -90), (Prop::SlidingDoor, [1650, 0, 300], 90), (Prop::Gate, [300, 0, 750], 0),
     (Prop::BlockA, [620, 22, 250], 20), (Prop::BlockB, [672, 22, 262], -10), (Prop::BlockC, [646, 66, 256], 35),
     (Prop::BeachBall, [1290, 22, 220], 0), (Prop::Top, [330, 0, 300], 0), (Prop::Plant, [1540, 0, 150], 90),
+    (Prop::Stool, [1210, 0, 440], 0), (Prop::Rings, [440, 25, 190], 0),
     // The kitchen.
     (Prop::Counter, [400, 0, 1255], 0), (Prop::Cooker, [605, 0, 1255], 0), (Prop::Fridge, [170, 0, 1255], 0),
     (Prop::Window, [400, 112, 1310], 0), (Prop::Table, [590, 0, 990], 0), (Prop::Stool, [480, 0, 1010], 0),
@@ -125,6 +129,10 @@ pub(super) fn house() -> Placements {
         match prop {
             Prop::RaceDoor => Object { level_or_loops: 13, ..it },
             Prop::HidingDoor => Object { level_or_loops: 10, ..it },
+            Prop::Rug => {
+                let [x, y, z] = it.position;
+                Object { position: [x, y - RUG_LIFT, z], ..it }
+            }
             Prop::Sofa => Object { speech_line: WELCOME_LINE, ..it },
             Prop::Biscuit => Object { copies_or_post: 3, scatter_or_reach: 1, ..it },
             Prop::Train => {
@@ -134,7 +142,7 @@ pub(super) fn house() -> Placements {
         }
     };
     let cast = [
-        Object { id: PLAYER_ID, ..character(Character::Fox, [900, 0, 270], 170) },
+        Object { id: PLAYER_ID, ..character(Character::Fox, [820, 0, 290], 165) },
         Object { id: RIVAL_ID, first_post: 1, ..character(Character::Rabbit, [300, 0, 1000], 150) },
         character(Character::Bear, [1400, UPSTAIRS, 1030], 195),
         character(Character::Puppy, [500, 0, 400], 140),

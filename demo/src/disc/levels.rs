@@ -1,4 +1,4 @@
-//! The databases: the house, the opening's stage, and the remains of a cut and an abandoned level.
+//! The databases: the front end, the house, the opening's stage, and the remains of two levels.
 
 use cartwheel_core::Result;
 use cartwheel_reptar::hierarchy::Hierarchies;
@@ -83,8 +83,16 @@ pub(super) fn add(master: &mut Master) -> Result<()> {
     let house = own_files(&layout::HOUSE, house, &Character::ALL, &textures)?;
     let yard = (layout::yard(), layout::YARD_FURNISHINGS);
     let yard = own_files(&layout::YARD, yard, &[Character::Fox], &textures)?;
+    let front = own_files(
+        &layout::YARD,
+        (Placements::default(), &[(Prop::BlockC, [0; 3], 0)]),
+        &[],
+        &textures,
+    )?;
     // The cut level has lost its models, skeletons, frames and keys.
-    for (level, own, kept) in [(HUB, &house, 5), (STAGE, &yard, 5), (CUT_LEVEL, &yard, 3)] {
+    for (level, own, kept) in
+        [(0, &front, 5), (HUB, &house, 5), (STAGE, &yard, 5), (CUT_LEVEL, &yard, 3)]
+    {
         for (name, bytes) in own[..kept].iter().chain(&common[..kept]) {
             master.file(
                 &format!("DB##/{name}").replace("##", &format!("{level:02}")),
@@ -118,7 +126,53 @@ pub(super) fn add(master: &mut Master) -> Result<()> {
         .file("DB00/TEMPLATE.BIN", Templates { templates: props.chain(cast).collect() }.write()?)?;
     master.file("DB00/TEXACTRL.DAT", SpriteSequences { sequences }.write()?)?;
     master.file("DB00/LOGO.CMD", Prop::BlockC.model(&textures).write()?)?;
+    // The front end draws with `MENU.TEX` instead.
     master.file("DB00/DB00A.RAW", image[..SHORT_IMAGE].to_vec())?;
     master.file("MENU/TEXPOS.DAT", sprites)?;
     master.file("MENU/MENU.TEX", image)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use cartwheel_reptar::collision::CELL;
+
+    use super::*;
+
+    #[test]
+    fn every_floor_of_the_house_can_be_reached_by_steps() {
+        let field = layout::HOUSE.collision().unwrap();
+        let mut open = vec![layout::house().objects[0].position];
+        let mut reached = BTreeSet::new();
+        while let Some([x, y, z]) = open.pop() {
+            let Some(floor) = field.floor_under([x, y, z]).filter(|&it| it - y >= 0) else {
+                continue;
+            };
+            if reached.insert([x, z]) {
+                let around = [[CELL, 0], [-CELL, 0], [0, CELL], [0, -CELL]];
+                open.extend(around.map(|[across, along]| [x + across, floor - 385, z + along]));
+            }
+        }
+        assert_eq!(reached.len(), field.cells().count());
+    }
+
+    #[test]
+    fn characters_are_about_a_metre_tall_and_stand_on_their_soles() {
+        let (textures, mut models) = (art::textures().unwrap().1, Models::default());
+        for character in Character::ALL {
+            let skeleton = character.build(&mut models, &textures);
+            let joints = skeleton.posed(&Default::default());
+            let ends = skeleton.parts.iter().zip(joints).flat_map(|(part, (joint, _))| {
+                let bounds = models.0[&(part.model as u16)].boxes[0];
+                [bounds.min, bounds.max]
+                    .map(|it| joint.y as i32 + i32::from(it[1]) + skeleton.feet())
+            });
+            let (top, sole) = (ends.clone().min().unwrap(), ends.max().unwrap());
+            assert!(
+                (-1300..-950).contains(&top) && sole.abs() < 10,
+                "{character:?}: {top} to {sole}"
+            );
+        }
+    }
 }

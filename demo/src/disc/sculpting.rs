@@ -101,7 +101,7 @@ impl Piece {
                 let (sides, bands) = match size[0] {
                     ..11 => (6, 3),
                     11..24 => (8, 4),
-                    _ => (12, 7),
+                    _ => (12, 6),
                 };
                 let ring = |band: u8| {
                     let (sin, cos) = (f32::from(band) / f32::from(bands) * PI).sin_cos();

@@ -67,13 +67,13 @@ pub(super) fn add(master: &mut Master) -> Result<()> {
     });
     let arrival = scene(Lane(Some(0)), 28, |progress| {
         let walked = (progress * 1.4).min(1.0);
-        let feet = vec3(9.0, 0.0, 3.9 - 1.2 * walked);
+        let feet = vec3(8.2, 0.0, 4.1 - 1.2 * walked);
         let posture = match progress {
             1.0 => STAND,
             _ if walked == 1.0 => WAVE,
             _ => stride(2.0 * TAU * walked, 1.0),
         };
-        let eye = vec3(7.0 + progress, 2.2 - progress, 1.1);
+        let eye = vec3(6.6 + progress, 2.2 - progress, 1.1);
         Frame { poses: vec![pose(PLAYER_ID, feet, PI, posture)], ..shot(eye, feet.with_y(0.6)) }
     });
     master.stream("CINEMAT/OPEN.BIN", opening.write_alone()?)?;
