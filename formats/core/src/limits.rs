@@ -71,7 +71,7 @@ pub const TICKS: usize = 1 << 20;
 pub const PREVIEW_QUADS: usize = 1 << 21;
 
 /// Pixels in all the frames of one preview.
-pub const PREVIEW_PIXELS: usize = 3 << 26;
+pub const PREVIEW_PIXELS: usize = 1 << 30;
 
 /// Warnings kept for one file.
 pub const WARNINGS: usize = 200;

@@ -1,7 +1,5 @@
 //! PNG and APNG, paletted where the picture is.
 
-use std::borrow::Cow;
-
 use cartwheel_core::{Error, Picture, Pixels, Result, Rgba, narrow};
 use png::{BitDepth, ColorType, Compression, Encoder, Filter};
 
@@ -36,26 +34,42 @@ pub enum Plays {
 
 /// The APNG file of frames of one size. It is paletted if they all have the same palette.
 pub fn encode_animation(frames: &[Frame], plays: Plays) -> Result<Vec<u8>> {
-    let first = &frames.first().ok_or_else(|| Error::invalid_value("there are no frames"))?.picture;
-    let size = |picture: &Picture| (picture.width(), picture.height());
-    if frames.iter().any(|frame| size(&frame.picture) != size(first)) {
-        return Err(Error::invalid_value("the frames differ in size"));
-    }
-    let is_uniform = frames.iter().all(|frame| palette(&frame.picture) == palette(first));
-    let uniform = |picture| if is_uniform { Ok(Cow::Borrowed(picture)) } else { direct(picture) };
+    let is_uniform =
+        frames.windows(2).all(|pair| palette(&pair[0].picture) == palette(&pair[1].picture));
+    let uniform = frames.iter().map(|Frame { picture, delay }| {
+        Ok(Frame {
+            picture: if is_uniform { picture.clone() } else { direct(picture)? },
+            delay: *delay,
+        })
+    });
+    encode_stream(frames.len(), uniform, plays)
+}
+
+/// The APNG file of `count` frames that are made one after another, so that they need not all be
+/// in memory. They must have one size, and one palette or none.
+pub fn encode_stream(
+    count: usize,
+    mut frames: impl Iterator<Item = Result<Frame>>,
+    plays: Plays,
+) -> Result<Vec<u8>> {
+    let first = frames.next().ok_or_else(|| Error::invalid_value("there are no frames"))??;
     let plays = match plays {
         Plays::Forever => 0,
         Plays::Times(times) => times.max(1),
     };
-
     let mut file = Vec::new();
-    let mut encoder = encoder(&mut file, &*uniform(first)?);
-    let count = narrow(frames.len(), "the frame count")?;
-    encoder.set_animated(count, plays).map_err(Error::invalid_value)?;
+    let mut encoder = encoder(&mut file, &first.picture);
+    encoder.set_animated(narrow(count, "the frame count")?, plays).map_err(Error::invalid_value)?;
+    encoder.validate_sequence(true);
     let mut writer = encoder.write_header().map_err(Error::invalid_value)?;
-    for Frame { picture, delay } in frames {
+    for frame in [Ok(first.clone())].into_iter().chain(frames) {
+        let Frame { picture, delay } = frame?;
+        let size = |picture: &Picture| (picture.width(), picture.height());
+        if (size(&picture), palette(&picture)) != (size(&first.picture), palette(&first.picture)) {
+            return Err(Error::invalid_value("the frames differ in size or in palette"));
+        }
         writer.set_frame_delay(delay.0, delay.1).map_err(Error::invalid_value)?;
-        writer.write_image_data(samples(&*uniform(picture)?)).map_err(Error::invalid_value)?;
+        writer.write_image_data(samples(&picture)).map_err(Error::invalid_value)?;
     }
     writer.finish().map_err(Error::invalid_value)?;
     Ok(file)
@@ -68,8 +82,8 @@ fn palette(picture: &Picture) -> Option<&[Rgba]> {
     }
 }
 
-fn direct(picture: &Picture) -> Result<Cow<'_, Picture>> {
-    Picture::direct(picture.width(), picture.height(), picture.colors().collect()).map(Cow::Owned)
+fn direct(picture: &Picture) -> Result<Picture> {
+    Picture::direct(picture.width(), picture.height(), picture.colors().collect())
 }
 
 /// An encoder set up for the size and the colours of `picture`.

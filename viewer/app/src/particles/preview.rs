@@ -10,6 +10,8 @@ use super::framing::Framing;
 use super::run::{Run, Runner};
 use super::{Archive, Error, Options};
 
+const PIXELS_AT_ONCE: usize = 1 << 22;
+
 /// A resource's whole run, under a camera that sees all of it.
 #[derive(Debug, Clone)]
 pub struct Preview<'a> {
@@ -51,34 +53,32 @@ impl<'a> Preview<'a> {
         self.framing.draw(&self.run.ticks[tick], self.archive, self.options)
     }
 
-    /// Each `step`th tick's picture, made in parallel and passed through `finish`.
+    /// Each `step`th tick's picture, passed through `finish`. They are made in parallel, a few
+    /// at a time, so that a long effect need not fit in memory.
     pub(super) fn frames<T: Send>(
         &self,
         step: usize,
         finish: impl Fn(usize, Picture) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
+    ) -> Result<impl Iterator<Item = Result<T>>> {
         let ([width, height], count) = (self.options.size, self.ticks().div_ceil(step));
+        let area = Picture::checked_area(width, height)?;
         let what = format!(
             "pixels in {count} frames of {width}×{height} (try a smaller size or fewer ticks)"
         );
-        limits::check(
-            Picture::checked_area(width, height)?.saturating_mul(count),
-            limits::PREVIEW_PIXELS,
-            what,
-        )?;
-        (0..count)
-            .into_par_iter()
-            .map(|frame| finish(frame * step, self.picture(frame * step)?))
-            .collect()
+        limits::check(area.saturating_mul(count), limits::PREVIEW_PIXELS, what)?;
+        let at_once = PIXELS_AT_ONCE.div_ceil(area);
+        Ok((0..count).step_by(at_once).flat_map(move |first| {
+            let ticks =
+                (first..count.min(first + at_once)).into_par_iter().map(|frame| frame * step);
+            ticks.map(|tick| finish(tick, self.picture(tick)?)).collect::<Vec<_>>()
+        }))
     }
 
     /// A looping APNG with one frame for each tick.
     pub fn to_apng(&self) -> Result<Vec<u8>> {
         let delay = (1, self.options.tick_rate.max(1));
-        png::encode_animation(
-            &self.frames(1, |_, picture| Ok(png::Frame { picture, delay }))?,
-            Plays::Forever,
-        )
+        let frames = self.frames(1, |_, picture| Ok(png::Frame { picture, delay }))?;
+        png::encode_stream(self.ticks(), frames, Plays::Forever)
     }
 
     /// A looping GIF. Where ticks come faster than a GIF can play, it skips some and keeps time.
@@ -86,11 +86,12 @@ impl<'a> Preview<'a> {
         let rate = usize::from(self.options.tick_rate.max(1));
         let step = rate.div_ceil(gif::FASTEST_RATE as usize);
         let hundredths = |tick: usize| (100 * tick + rate / 2) / rate;
-        gif::encode(&self.frames(step, |tick, picture| {
+        let frames = self.frames(step, |tick, picture| {
             gif::Frame::new(
                 &picture,
                 narrow(hundredths(tick + step) - hundredths(tick), "a frame's delay")?,
             )
-        })?)
+        })?;
+        gif::encode(&frames.collect::<Result<Vec<_>>>()?)
     }
 }

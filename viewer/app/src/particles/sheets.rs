@@ -90,6 +90,7 @@ impl Preview<'_> {
         let size @ [width, height] = self.options.size;
         let grid = Grid::new(self.ticks(), size, 0)?;
         let cells = self.frames(1, |_, picture| Ok(picture.colors().collect()))?;
+        let cells = cells.collect::<Result<Vec<_>>>()?;
         let frames = (0..cells.len()).map(|index| grid.corner(index)).map(|[x, y]| SpriteFrame {
             x,
             y,
