@@ -44,6 +44,11 @@ impl<'a> Context<'a> {
 }
 
 pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) -> Result<()> {
+    let outcome = by_format(context, file, output);
+    context.reptar.judge(file, outcome, output)
+}
+
+fn by_format(context: &Context, file: &File, output: &mut Output) -> Result<()> {
     match file.format() {
         Format::Unknown
         | Format::Folder
@@ -84,7 +89,7 @@ pub(crate) fn convert_file(context: &Context, file: &File, output: &mut Output) 
         Format::ReptarHierarchies => world::characters(&context.reptar, file, output),
         Format::ReptarAnimations => world::animations(&context.reptar, file, output),
         Format::ReptarFrames | Format::ReptarRotations => {
-            world::animation_part(&context.reptar, file)
+            world::animation_part(&context.reptar, file, output)
         }
         Format::ReptarVram => world::textures(&context.reptar, file, output),
         Format::ReptarSprites => world::sprites(&context.reptar, file, output),

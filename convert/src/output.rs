@@ -25,6 +25,8 @@ pub(crate) struct Output {
     pub(crate) files: Vec<(String, Blob)>,
     /// Why the file fails although its outputs, which hold what survived of it, are stored.
     pub(crate) damage: Option<Error>,
+    /// Whether the file proved to be of no format that is known, which is no failure.
+    pub(crate) is_unknown: bool,
     /// Dropped once the files are stored, so that its temporary file goes too.
     pub(crate) spool: Spool,
     pub(crate) pairings: Vec<Pairing>,
@@ -39,12 +41,21 @@ impl Output {
             warnings: Warnings::new(),
             files: Vec::new(),
             damage: None,
+            is_unknown: false,
             spool: Spool::with_memory(HELD_IN_MEMORY),
             pairings: Vec::new(),
             credits: Vec::new(),
             path: file.path.clone(),
             member_names: UniqueNames::default(),
         }
+    }
+
+    /// Takes away the damage that the converter or its reader found.
+    pub(crate) fn take_damage(&mut self) -> Option<Error> {
+        let warnings = std::mem::take(&mut self.warnings);
+        let damage = self.damage.take().or_else(|| warnings.damage().cloned());
+        self.warnings.extend(warnings.into_vec());
+        damage
     }
 
     /// Writes `X.ext` + `suffix`, one of [`SUFFIXES`]. Returns its path in the library.

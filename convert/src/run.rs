@@ -162,7 +162,7 @@ fn run_job(file: &File, store: &dyn Store, job: impl FnOnce(&mut Output) -> Resu
             }
             paths.push(path);
         }
-        output.damage.take().map_or(Ok(()), Err)
+        output.take_damage().map_or(Ok(()), Err)
     });
     Report { output, paths, kept, error: stored.err() }
 }
@@ -182,6 +182,7 @@ impl Report {
         asset.outputs.extend_from_slice(&self.paths);
         asset.warnings.extend_from_slice(self.output.warnings.as_slice());
         match &self.error {
+            None if self.output.is_unknown => asset.status = Status::Unknown,
             None => asset.pairings.extend_from_slice(&self.output.pairings),
             Some(error) => {
                 asset.status = Status::Failed;

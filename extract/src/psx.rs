@@ -2,7 +2,7 @@
 
 use cartwheel_core::Result;
 use cartwheel_library::Format;
-use cartwheel_psx::sector::{DATA_BYTES, SectorSize};
+use cartwheel_psx::sector::{DATA_BYTES, RAW_BYTES, SectorSize, Submode};
 use cartwheel_psx::stream::{Layout, Medium};
 use cartwheel_psx::{bs, seq, spu, tim, tmd, vab, vag};
 
@@ -21,6 +21,7 @@ pub(crate) fn detect(content: &Blob, head: &[u8], named: Option<Format>) -> Resu
         Some(Format::Vh) => starts_like(vab::MAGIC) && vab::header_size(head).is_none(),
         Some(Format::Vb) => spu::looks_like_samples(head) && vab::header_size(head).is_none(),
         Some(Format::Seq | Format::Sep) => seq::MAGIC.starts_with(head),
+        Some(Format::Xa | Format::Str) => content.len() < RAW_BYTES as u64 && starts_stream(head),
         _ => false,
     };
     if is_as_named {
@@ -37,7 +38,13 @@ pub(crate) fn detect(content: &Blob, head: &[u8], named: Option<Format>) -> Resu
     } else if let Some(size) = vab::header_size(head) {
         let has_body = content.len() > size.next_multiple_of(DATA_BYTES) as u64
             || content.read_at(size as u64, DATA_BYTES)?.iter().any(|&byte| byte != 0);
-        if has_body { Format::Vab } else { Format::Vh }
+        // A header may be followed by the tones of programs that it does not count.
+        let is_short = || vab::total_size(head).is_some_and(|total| content.len() < total);
+        if has_body && !(named == Some(Format::Vh) && is_short()) {
+            Format::Vab
+        } else {
+            Format::Vh
+        }
     } else if head.starts_with(seq::MAGIC) && head[seq::MAGIC.len()..].contains(&0) {
         if seq::is_sep(head) { Format::Sep } else { Format::Seq }
     } else {
@@ -53,6 +60,13 @@ pub(crate) fn tim_length(blob: &Blob, head: &[u8]) -> Option<u64> {
         None => blob.read_at(offset as u64, 12).ok()?.first_chunk().copied(),
     })?;
     (outline.is_certain && outline.length <= blob.len()).then_some(outline.length)
+}
+
+/// Whether what is left of a first sector is a video header, or a stream's subheader and its copy.
+fn starts_stream(head: &[u8]) -> bool {
+    let has_subheader =
+        head.len() >= 8 && head[..4] == head[4..8] && Submode::from_bits(head[2]).real_time();
+    has_subheader && head[1] < 32 || head.starts_with(&[0x60, 0x01, 0x01, 0x80])
 }
 
 fn stream_format(content: &Blob, head: &[u8], named: Option<Format>) -> Result<Option<Format>> {

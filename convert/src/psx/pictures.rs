@@ -79,7 +79,7 @@ fn describe(palette: &Block) -> TimPalette {
     }
 }
 
-/// `asked` is the user's size, and `known` the game's, which comes first if the picture has it.
+/// `asked` is the user's size, and `known` the game's, which comes first.
 pub(crate) fn bs(
     asked: Option<(usize, usize)>,
     known: Option<(usize, usize)>,
@@ -87,16 +87,27 @@ pub(crate) fn bs(
     output: &mut Output,
 ) -> Result<()> {
     let bytes = file.bytes()?;
-    let count = bs::count_macroblocks(&bytes)?;
+    // The game stops after its last macroblock, whatever follows, and shows what came before an end.
+    let (width, height) = known.map_or_else(|| size_of(&bytes, asked, output), Ok)?;
+    let picture = bs::decode(&bytes, width, height, &mut output.warnings)?;
+    output.write(".png", png::encode(&picture));
+    Ok(())
+}
+
+fn size_of(
+    bytes: &[u8],
+    asked: Option<(usize, usize)>,
+    output: &mut Output,
+) -> Result<(usize, usize)> {
+    let count = bs::count_macroblocks(bytes)?;
     let (width, height) = likeliest_size(count);
-    let asked =
-        known.filter(|&(width, height)| bs::macroblocks_in(width, height) == count).or(asked);
+
     let (asked_width, asked_height) = asked.unwrap_or(SCREENS[0]);
     let needed = bs::macroblocks_in(asked_width, asked_height);
     let misfit = format!(
         "{asked_width}×{asked_height} needs {needed} blocks of 16×16 pixels, but it holds {count}"
     );
-    let (width, height) = match asked {
+    Ok(match asked {
         _ if needed == count => (asked_width, asked_height),
         Some(_) => {
             return Err(Error::invalid_value(format!("{misfit}; try --bs-size {width}x{height}")));
@@ -107,10 +118,7 @@ pub(crate) fn bs(
             output.warnings.push(format!("{misfit}, so {guess}"));
             (width, height)
         }
-    };
-    let picture = bs::decode(&bytes, width, height, &mut output.warnings)?;
-    output.write(".png", png::encode(&picture));
-    Ok(())
+    })
 }
 
 /// A screen's size with this many macroblocks or, failing that, the shape nearest to 4:3.

@@ -69,7 +69,8 @@ pub(crate) fn stream(options: &Options, file: &File, output: &mut Output) -> Res
     }
 
     let index = sectors.index(output)?;
-    if index.is_cut {
+    // A disc's directory vouches for a file's length, and movies are mastered with half a frame.
+    if index.is_cut && file.entry.first_sector.is_none() {
         let error = Error::new(ErrorKind::Malformed, "it is cut in the middle of a frame");
         output.damage.get_or_insert(error.at(whole));
     }

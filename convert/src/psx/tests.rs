@@ -6,6 +6,7 @@ use cartwheel_core::{Picture, Sound, Writer};
 use cartwheel_extract::{MemoryStore, open_bytes};
 use cartwheel_library::psx::{StreamDocument, TimDocument, VabDocument};
 use cartwheel_library::{Asset, Document, Format, PairingRule, Status};
+use cartwheel_psx::iso9660::{Content, DiscBuilder};
 use cartwheel_psx::stream::{Packet, encode_movie, encode_sound, to_raw};
 use cartwheel_psx::tim::Tim;
 use cartwheel_psx::vab::{self, Bank, Program, Tone};
@@ -249,4 +250,50 @@ fn video_inside_an_unknown_file_is_reported() {
     let asset = &Library::of(&[("pack", [vec![7; 2048], movie().remove(1).1].concat())]).assets[0];
     assert_eq!(asset.status, Status::Unknown);
     assert!(asset.warnings[0].contains("video or sound"));
+}
+
+#[test]
+fn a_stream_that_is_cut_inside_its_first_sector_fails() {
+    let sound = [1, 0, 0x64, 1, 1, 0, 0x64, 1, 12, 12].to_vec();
+    let files =
+        [("a.xa", sound), ("a.str", vec![0x60, 1, 1, 0x80, 0]), ("b.str", b"text".to_vec())];
+    let statuses: Vec<_> = Library::of(&files).assets.iter().map(|it| it.status).collect();
+    assert_eq!(statuses, [Status::Failed, Status::Failed, Status::Unknown]);
+}
+
+#[test]
+fn a_movie_that_was_mastered_with_half_a_frame_is_not_cut() {
+    let raw = to_raw(&movie());
+    let starts_frame = |it: &[u8]| it[24..30] == [0x60, 1, 1, 0x80, 0, 0] && it[30] > 1;
+    let last = raw.chunks(2352).rposition(starts_frame).unwrap();
+    let half = raw[..(last + 1) * 2352].to_vec();
+    let mut disc = DiscBuilder::new("TEST");
+    disc.add("A.STR", Content::Interleaved(half.clone())).unwrap();
+    let mut image = disc.finish("a.bin").unwrap().bin;
+    // Without the mark that a file ends.
+    image[(disc.extents()["A.STR"].lba as usize + last) * 2352 + 18] &= 0x7f;
+    assert_eq!(Library::of(&[("a.str", half)]).assets[0].status, Status::Failed);
+    let on_disc = &Library::of(&[("a.bin", image)]).assets[1];
+    assert_eq!((on_disc.format, on_disc.status), (Format::Str, Status::Converted));
+}
+
+#[test]
+fn a_header_with_bytes_after_it_still_takes_its_body() {
+    let (header, body) = bank();
+    let library = Library::of(&[("a.vh", [header, vec![7; 8]].concat()), ("a.vb", body)]);
+    assert_eq!(
+        (library.assets[0].format, library.assets[0].status),
+        (Format::Vh, Status::Converted)
+    );
+}
+
+#[test]
+fn a_program_fails_once_it_lacks_more_than_a_sector() {
+    let status = |length: usize| {
+        let mut file = vec![0; 2048 + length];
+        file[..8].copy_from_slice(b"PS-X EXE");
+        file[0x1c..0x20].copy_from_slice(&8192_u32.to_le_bytes());
+        Library::of(&[("a.exe", file)]).assets[0].status
+    };
+    assert_eq!([6144, 6143].map(status), [Status::Converted, Status::Failed]);
 }

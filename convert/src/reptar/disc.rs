@@ -39,7 +39,7 @@ pub(crate) struct ReptarDisc<'a> {
     pub(super) table: FileTable,
     /// Every file, with its path from the disc's root.
     pub(super) files: Vec<(String, &'a File<'a>)>,
-    named: Vec<Option<&'a File<'a>>>,
+    pub(super) named: Vec<Option<&'a File<'a>>>,
     purposes: HashMap<FileId, Option<Slot>>,
     stream_turns: [Mutex<()>; STREAMS_AT_ONCE],
 }

@@ -2,11 +2,14 @@
 
 use std::fmt::Display;
 
-use crate::limits;
+use crate::{Error, limits};
 
 /// The distinct warnings about one file, in the order in which they arose.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Warnings(Vec<String>);
+pub struct Warnings {
+    texts: Vec<String>,
+    damage: Option<Error>,
+}
 
 impl Warnings {
     /// An empty list.
@@ -16,15 +19,15 @@ impl Warnings {
 
     /// Adds a warning, unless it is already there or the list is full.
     pub fn push(&mut self, warning: impl Display) {
-        if self.0.len() > limits::WARNINGS {
+        if self.texts.len() > limits::WARNINGS {
             return;
         }
         let warning = warning.to_string();
-        if self.0.contains(&warning) {
+        if self.texts.contains(&warning) {
             return;
         }
-        let is_full = self.0.len() == limits::WARNINGS;
-        self.0.push(if is_full { "further warnings are left out".to_owned() } else { warning });
+        let is_full = self.texts.len() == limits::WARNINGS;
+        self.texts.push(if is_full { "further warnings are left out".to_owned() } else { warning });
     }
 
     /// The value of a `result`. A failure costs only the `part` that it names, with a warning.
@@ -32,19 +35,32 @@ impl Warnings {
         result.map_err(|error| self.push(format_args!("{part} is left out: {error}"))).ok()
     }
 
+    /// Like [`salvage`](Self::salvage), where a failure proves that the file is cut or damaged.
+    pub fn rescue<T>(&mut self, result: crate::Result<T>, part: impl Display) -> Option<T> {
+        if let Err(error) = &result {
+            self.damage.get_or_insert_with(|| error.clone().within(&part));
+        }
+        self.salvage(result, part)
+    }
+
+    /// The first damage that a reader got past. The file fails, but what survived is of use.
+    pub fn damage(&self) -> Option<&Error> {
+        self.damage.as_ref()
+    }
+
     /// Whether nothing was odd.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.texts.is_empty()
     }
 
     /// The warnings as text.
     pub fn as_slice(&self) -> &[String] {
-        &self.0
+        &self.texts
     }
 
     /// The warnings as owned text.
     pub fn into_vec(self) -> Vec<String> {
-        self.0
+        self.texts
     }
 }
 

@@ -39,9 +39,12 @@ impl Executable {
         reader.expect(MAGIC, "the magic")?;
         let header: Header = reader.read("the header")?;
         let (stated, found) = (header.image_size as usize, bytes.len() - HEADER_BYTES);
-        if found < stated {
-            warnings
-                .push(format!("the header gives {stated} bytes of program, but {found} follow"));
+        let message = format!("the header gives {stated} bytes of program, but {found} follow");
+        // Linkers round the size up to a sector, or count the header in it.
+        if stated.saturating_sub(found) > HEADER_BYTES {
+            warnings.rescue::<()>(Err(Error::malformed(bytes.len(), message)), "its end");
+        } else if found < stated {
+            warnings.push(message);
         }
         Ok(Self { header, file: bytes[..HEADER_BYTES + found.min(stated)].to_vec() })
     }

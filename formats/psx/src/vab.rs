@@ -54,6 +54,11 @@ pub fn header_size(head: &[u8]) -> Option<usize> {
     (usize::from(header.programs) <= PROGRAMS).then(|| header.size())
 }
 
+/// The size that the bank which starts with `head` gives for its header and body together.
+pub fn total_size(head: &[u8]) -> Option<u64> {
+    Some(Header::read(&mut Reader::new(head)).ok()?.total_size.into())
+}
+
 /// A bank's instruments.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Bank {

@@ -117,14 +117,14 @@ impl Hierarchies {
         self.characters.get(&character.try_into().ok()?)
     }
 
-    /// Reads the file. A damaged skeleton is left out, with a warning.
+    /// Reads the file. A damaged skeleton is left out, and reported as damage.
     pub fn read(bytes: &[u8], warnings: &mut Warnings) -> Result<Self> {
         let mut file = Reader::new(bytes);
         let offsets: Vec<u32> = file.list(SLOTS, "the table")?;
         let filled = (0..=u8::MAX).zip(offsets).filter(|&(_, offset)| offset != 0);
         let characters = filled.filter_map(|(slot, offset)| {
             let hierarchy = file.at(offset as usize, "the header").and_then(Hierarchy::read);
-            Some((slot, warnings.salvage(hierarchy, format_args!("hierarchy {slot}"))?))
+            Some((slot, warnings.rescue(hierarchy, format_args!("hierarchy {slot}"))?))
         });
         Ok(Self { characters: characters.collect() })
     }

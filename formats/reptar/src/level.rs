@@ -171,7 +171,7 @@ impl Level {
         }
         for (number, (room, part)) in rooms.iter_mut().zip(parts).enumerate() {
             let whole = read_meshes(part, &textures, number, &mut room.meshes, warnings);
-            warnings.salvage(whole, format_args!("the rest of room {number}"));
+            warnings.rescue(whole, format_args!("the rest of room {number}"));
         }
         Ok(Self { rooms })
     }
@@ -234,7 +234,7 @@ fn read_meshes(
             Some(face) => faces.push(face),
             None => warnings.push(format!("a face of {name} names a missing vertex or texture")),
         });
-        warnings.salvage(whole, format_args!("the rest of {name}"));
+        warnings.rescue(whole, format_args!("the rest of {name}"));
         meshes.push(faces);
     }
     Ok(())

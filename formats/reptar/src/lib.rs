@@ -12,6 +12,7 @@ pub mod level;
 pub mod model;
 pub mod placement;
 mod recording;
+mod records;
 pub mod release;
 pub mod slots;
 pub mod space;

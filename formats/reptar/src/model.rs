@@ -201,7 +201,7 @@ impl Models {
         u16::try_from(id).ok().filter(|id| self.0.contains_key(id)).or_else(fallback)
     }
 
-    /// Reads the file. A damaged model is left out, with a warning.
+    /// Reads the file. A damaged model is left out, and reported as damage.
     pub fn read(bytes: &[u8], warnings: &mut Warnings) -> Result<Self> {
         let mut reader = Reader::new(bytes);
         reader.expect(&MAGIC, "the magic")?;
@@ -218,7 +218,7 @@ impl Models {
             let name = format!("model {id}");
             let start = reader.at(reader.position() + offset, "the model");
             let model = start.and_then(|start| Model::read_at(start, &name, warnings));
-            let Some(model) = warnings.salvage(model, name) else { continue };
+            let Some(model) = warnings.rescue(model, name) else { continue };
             total += model.faces.len() + model.boxes.len();
             limits::check(total, limits::FACES, "faces and boxes")?;
             models.insert(id, Model { is_fallback: offset == 0, ..model });

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::flags::flag_set;
+use crate::records;
 use crate::space::{Orientation, Point};
 
 const RECORD_BYTES: usize = 96;
@@ -273,14 +274,12 @@ impl Placements {
         joined
     }
 
-    /// Reads the file. If it holds fewer records than it says, those are kept, with a warning.
+    /// Reads the file. If it holds fewer records than it says, those are kept, but it is damaged.
     pub fn read(bytes: &[u8], warnings: &mut Warnings) -> Result<Self> {
         let mut reader = Reader::new(bytes);
         let stated = reader.size32("the count")?;
         let count = stated.min(reader.remaining() / RECORD_BYTES);
-        if count < stated {
-            warnings.push(format!("it is cut: {count} of its {stated} records are there"));
-        }
+        records::expect_all(bytes, reader.position(), stated, RECORD_BYTES, warnings);
         limits::check(count, limits::PLACEMENTS, "placements")?;
         let (mut all, mut spots) = (Self::default(), Vec::new());
         for _ in 0..count {

@@ -16,6 +16,8 @@ pub const FONT: u16 = 106;
 pub const MENU_VRAM: u16 = 108;
 /// `TEMPLATE.BIN`.
 pub const TEMPLATES: u16 = 239;
+/// `LOGO.CMD`.
+pub const LOGO: u16 = 241;
 /// `CHARACTR.RAW`, the VRAM image that all levels share.
 pub const CHARACTER_VRAM: u16 = 498;
 /// `TEXACTRL.DAT`.
@@ -101,7 +103,7 @@ const RUNS: [(u16, Role, &str); 36] = [
     (234, Role::Still, "MENU/TIMS/*.BS"),
     (TEMPLATES, Role::Templates, "DB00/TEMPLATE.BIN"),
     (240, Role::Model, "DB00/BURST2.CMD"),
-    (241, Role::Model, "DB00/LOGO.CMD"),
+    (LOGO, Role::Model, "DB00/LOGO.CMD"),
     (242, Role::Models, "DB##/DB##MOD.BIN"),
     (274, Role::Animations, "DB##/DB##ANM.BIN"),
     (306, Role::Frames, "DB##/DB##FRM.BIN"),

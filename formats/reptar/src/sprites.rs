@@ -21,7 +21,8 @@ impl Sprites {
     /// Reads `TEXPOS.DAT`.
     pub fn read(bytes: &[u8], warnings: &mut Warnings) -> Result<Self> {
         let records = bytes.as_chunks::<RECORD_BYTES>().0;
-        if bytes.len() != usize::from(COUNT) * RECORD_BYTES {
+        crate::records::expect_all(bytes, 0, COUNT.into(), RECORD_BYTES, warnings);
+        if bytes.len() > usize::from(COUNT) * RECORD_BYTES {
             warnings.push(format!("its {} bytes are not {COUNT} records", bytes.len()));
         }
         let has_page = |(_, record): &(u16, &[u8; RECORD_BYTES])| record[6..8] != [0, 0];
@@ -81,7 +82,7 @@ impl SpriteSequences {
             Ok(SpriteSequence { milliseconds_per_frame, loops: loops != 0, sprites })
         };
         let sequences = (Self::FIRST_ID..=u16::MAX).zip(offsets).filter_map(|(id, offset)| {
-            Some((id, warnings.salvage(read(offset), format_args!("sequence {id}"))?))
+            Some((id, warnings.rescue(read(offset), format_args!("sequence {id}"))?))
         });
         Ok(Self { sequences: sequences.collect() })
     }

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::flags::flag_set;
+use crate::records;
 
 const COUNT: usize = 1272;
 const RECORD_BYTES: usize = 56;
@@ -205,7 +206,8 @@ impl Templates {
 
     /// Reads the file.
     pub fn read(bytes: &[u8], warnings: &mut Warnings) -> Result<Self> {
-        if bytes.len() != COUNT * RECORD_BYTES {
+        records::expect_all(bytes, 0, COUNT, RECORD_BYTES, warnings);
+        if bytes.len() > COUNT * RECORD_BYTES {
             warnings.push(format!("its {} bytes are not {COUNT} templates", bytes.len()));
         }
         let mut reader = Reader::new(bytes);

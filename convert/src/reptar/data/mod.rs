@@ -21,9 +21,10 @@ pub(crate) use self::text::{card, font};
 use super::disc::{ReptarDisc, ReptarDiscs};
 use crate::catalog::File;
 
-/// The size of the game's BS pictures, which they do not store, if `file` lies on its disc.
+/// The size of the game's BS pictures, which they do not store, if `file` is one.
 pub(crate) fn still_size(discs: &ReptarDiscs, file: &File) -> Option<(usize, usize)> {
-    discs.of(file).is_ok().then_some((512, 240))
+    let is_still = discs.of(file).ok()?.purpose(file)?.role == Role::Still;
+    is_still.then_some((512, 240))
 }
 
 /// `file`, if it is whole and of this format, so that its converter has outputs to link to.

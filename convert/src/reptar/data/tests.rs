@@ -9,7 +9,7 @@ use cartwheel_extract::{Depth, Entry, MemoryStore, OpenOptions, extract, open, o
 use cartwheel_library::reptar_data::*;
 use cartwheel_library::{Document, Format, Manifest, Status, from_json};
 use cartwheel_psx::iso9660::{Content, DiscBuilder};
-use cartwheel_psx::{spu, stream, vab};
+use cartwheel_psx::{bs, spu, stream, vab};
 use cartwheel_reptar::cinematic::{self, Cinematic, Frame, Pose, Scene};
 use cartwheel_reptar::file_table::{FileTable, Location};
 use cartwheel_reptar::placement::{Object, PlacedSound, Placements};
@@ -42,6 +42,7 @@ fn files() -> Result<Vec<(&'static str, &'static [usize], Content)>> {
     let (header, body) = vab::write(&bank, &[spu::encode(&hum(280, 1))?])?;
     let page = Picture::indexed(256, 212, vec![[0; 4], [255; 4]], vec![1; 256 * 212])?;
     let movie = stream::encode_movie(&[Picture::direct(16, 16, vec![[9; 4]; 256])?], 10, None)?;
+    let still = Picture::direct(32, 240, vec![[9; 4]; 32 * 240])?;
     let placements = Placements {
         objects: vec![Object { id: 600, ..Object::default() }],
         sounds: vec![PlacedSound { sound: 1, ..PlacedSound::default() }],
@@ -62,6 +63,7 @@ fn files() -> Result<Vec<(&'static str, &'static [usize], Content)>> {
         ("FONTS/PHOUSE.FNT", &[106], Data(FontPage::write(&page)?)),
         ("HINTS/HINT03.TXT", &[674], Data(b"r\r\n~\r\n".to_vec())),
         ("MENU/TIMS/MOUTH.TIM", &[531], Data(vec![0x11; 64 + 3 * 512 + 9])),
+        ("MENU/TIMS/SHORT.BS", &[234], Data(bs::encode(&still, bs::Version::Two, 1)?)),
         ("OPEN/THQ_LOGO.STR", &[92], Interleaved(stream::to_raw(&movie))),
         ("SOUND/VAB/DB01SFX.VB", &[151], Data(body)),
         ("SOUND/VAB/DB01SFX.VH", &[152], Data(header)),
@@ -225,6 +227,12 @@ fn cinematics_lead_to_their_frames_and_cards() {
     assert_eq!((all[1].card, card.card.lines), (Some(card.slot), vec!["r".to_owned()]));
     LIBRARY.follow("DATA/HINTS", &card.picture.unwrap());
     assert_eq!(cards.after_cinematics.len(), 33);
+}
+
+#[test]
+fn a_still_that_ends_early_keeps_the_size_of_the_screen() {
+    assert_eq!(LIBRARY.files["DATA/MENU/TIMS/SHORT.BS.png"][16..24], [0, 0, 2, 0, 0, 0, 0, 240]);
+    assert!(LIBRARY.warnings("DATA/MENU/TIMS/SHORT.BS").contains("after 30 of its 480"));
 }
 
 #[test]

@@ -7,14 +7,14 @@ use cartwheel_export::gltf::{
     Animation, Channel, Influences, Interpolation, Keys, Mesh, Node, NodeId, Scene, Skin,
 };
 use cartwheel_library::PairingRule;
-use cartwheel_reptar::animation::Animations;
-use cartwheel_reptar::clip::{Clip, Pose, TICKS_PER_SECOND, root_scale};
+
+use cartwheel_reptar::clip::{Clip, Pose, TICKS_PER_SECOND};
 use cartwheel_reptar::hierarchy::{Hierarchies, Hierarchy};
 use cartwheel_reptar::model::Models;
 use cartwheel_reptar::slots::Role;
 use cartwheel_reptar::space::{point_to_gltf, rotation_to_gltf};
-use cartwheel_reptar::stage::player_hierarchy;
-use cartwheel_reptar::states::{StateFlags, StateTables, state_name};
+
+use cartwheel_reptar::states::{StateFlags, state_name};
 use cartwheel_reptar::texture::Vram;
 use glam::{Affine3A, Quat, Vec3};
 use serde_json::json;
@@ -22,15 +22,13 @@ use serde_json::json;
 use super::coplanar::lifted;
 use super::database::Database;
 use super::models::model_name;
+use super::motions::{Motions, STAND};
 use super::painter::Painter;
 use super::{transform, write_member};
 use crate::catalog::File;
 use crate::output::Output;
 use crate::reptar::ReptarDiscs;
 
-/// The state tables' file, in the executable's folder.
-pub(super) const STATES_NAME: &str = "animation_states.json";
-const STAND: u8 = 0;
 /// The states that are each half of a cycle.
 const CYCLES: [(&str, [u8; 2]); 2] = [("walk", [1, 2]), ("run", [3, 4])];
 const JOINT_NAMES: [(u8, &str); 3] = [(16, "head"), (15, "carrying_hand"), (12, "other_hand")];
@@ -52,8 +50,19 @@ pub(crate) fn animations(discs: &ReptarDiscs, file: &File, output: &mut Output) 
 }
 
 /// Frames and keys go into the output of their level's `ANM` file.
-pub(crate) fn animation_part(discs: &ReptarDiscs, file: &File) -> Result<()> {
-    Database::of(discs, file)?.require_animations()
+pub(crate) fn animation_part(discs: &ReptarDiscs, file: &File, output: &mut Output) -> Result<()> {
+    let database = Database::of(discs, file)?;
+    let files = [Role::Animations, Role::Frames, Role::Rotations].map(|role| database.file(role));
+    let [Some(table), Some(_), Some(_)] = files else {
+        output.warnings.push("it cannot be read without its level's ANM, FRM and ROT files");
+        output.is_unknown = true;
+        return Ok(());
+    };
+    let mut warnings = Warnings::new();
+    if database.animations_in(table, &mut warnings).is_ok() && !warnings.is_empty() {
+        output.warnings.push(format!("see the warnings of {}", table.name()));
+    }
+    Ok(())
 }
 
 pub(crate) fn characters(discs: &ReptarDiscs, file: &File, output: &mut Output) -> Result<()> {
@@ -62,50 +71,17 @@ pub(crate) fn characters(discs: &ReptarDiscs, file: &File, output: &mut Output) 
     let models = database.read(Role::Models, "models", Models::read, output).unwrap_or_default();
     let (vram, motions) = (database.vram(output), Motions::load(database, output));
     output.write_json(&hierarchies);
+    let shares = motions.stateless(&hierarchies);
     for (&character, hierarchy) in &hierarchies.characters {
         let name = character_name(character);
-        let rig = Rig { character, hierarchy, models: &models, motions: &motions };
+        let stateless = shares.get(&character).map_or(&[][..], Vec::as_slice);
+        let rig = Rig { character, hierarchy, models: &models, motions: &motions, stateless };
         let glb = rig.scene(&vram, &mut output.warnings).and_then(|scene| scene.to_glb());
         if let Some(glb) = output.warnings.salvage(glb, &name) {
             write_member(output, &format!("{name}.glb"), glb)?;
         }
     }
     Ok(())
-}
-
-/// What a level's characters can do.
-pub(super) struct Motions {
-    level: u8,
-    pub(super) animations: Option<Animations>,
-    pub(super) tables: Option<StateTables>,
-}
-
-impl Motions {
-    pub(super) fn load(database: Database, output: &mut Output) -> Self {
-        let tables = StateTables::read(&database.disc.executable, &mut Warnings::new());
-        let tables = output.warnings.salvage(tables, STATES_NAME);
-        Self { level: database.number, animations: database.animations(output), tables }
-    }
-
-    fn clip(&self, character: u8, state: u8, rest: &Pose) -> Option<Clip> {
-        let (animations, tables) = (self.animations.as_ref()?, self.tables.as_ref()?);
-        // Level 12's own skeletons of Tommy and Spike keep their characters' tables.
-        let character = if (self.level, character) == (12, 45) { 6 } else { character };
-        let columns = tables.table(character, self.level)?.columns(state)?;
-        Clip::new(animations, columns, tables.flags(state), rest)
-    }
-
-    /// The first pose of standing.
-    pub(super) fn standing(&self, character: u8) -> Pose {
-        let clip = self.clip(character, STAND, &Pose::default());
-        clip.map(|clip| clip.sample(0.0)).unwrap_or_default()
-    }
-
-    /// What a character's root keys are multiplied by.
-    pub(super) fn root_scale(&self, character: u8, hierarchy: &Hierarchy) -> f32 {
-        let is_player = u16::from(character) == player_hierarchy(self.level);
-        if is_player { 1.0 } else { root_scale(hierarchy.feet()) }
-    }
 }
 
 /// Adds a node for each joint in a pose, under `body`.
@@ -139,6 +115,8 @@ struct Rig<'a> {
     hierarchy: &'a Hierarchy,
     models: &'a Models,
     motions: &'a Motions,
+    /// The animations that it gets besides those of its states.
+    stateless: &'a [u16],
 }
 
 impl Rig<'_> {
@@ -199,6 +177,16 @@ impl Rig<'_> {
         let cycles = CYCLES.map(|(name, states)| (name.to_owned(), states.to_vec()));
         let others = (STAND + 1..tables.states.len() as u8).map(single);
         let (mut clips, mut keys) = (Vec::new(), 0);
+        let mut add = |name, clip: Clip, extras| {
+            keys += clip.keyframes().len() * (joints.len() + 1);
+            limits::check(keys, limits::MODEL_ITEMS, "animation keys").map(|()| {
+                clips.push(Animation {
+                    name,
+                    channels: self.channels(&clip, body, joints),
+                    extras,
+                });
+            })
+        };
         for (name, states) in [single(STAND)].into_iter().chain(cycles).chain(others) {
             let parts = states.iter().map(|&state| motions.clip(character, state, &rest));
             let Some(Some(clip)) = parts.reduce(|first, next| Some(first?.then(&next?))) else {
@@ -212,10 +200,16 @@ impl Rig<'_> {
             } else {
                 (clip, false)
             };
-            keys += clip.keyframes().len() * (joints.len() + 1);
-            limits::check(keys, limits::MODEL_ITEMS, "animation keys")?;
-            let extras = json!({ "states": states, "loops": loops });
-            clips.push(Animation { name, channels: self.channels(&clip, body, joints), extras });
+            add(name, clip, json!({ "states": states, "loops": loops }))?;
+        }
+        for &id in self.stateless {
+            if let Some(clip) = motions.single(id, &rest) {
+                add(
+                    format!("animation_{id:04}"),
+                    clip,
+                    json!({ "animation": id, "loops": false }),
+                )?;
+            }
         }
         Ok(clips)
     }

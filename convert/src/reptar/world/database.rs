@@ -1,6 +1,6 @@
 //! The files of one level, as partners of the one that is being converted.
 
-use cartwheel_core::{Error, ErrorKind, Result, Warnings};
+use cartwheel_core::{Result, Warnings};
 use cartwheel_library::{Pairing, PairingRule};
 use cartwheel_reptar::animation::{AnimationFiles, Animations};
 use cartwheel_reptar::slots::{self, Role};
@@ -92,18 +92,6 @@ impl<'a> Database<'a> {
     pub(super) fn animations(self, output: &mut Output) -> Option<Animations> {
         let read = |table| self.animations_in(table, &mut Warnings::new());
         take(self.file(Role::Animations), "animations", read, output)
-    }
-
-    /// An error unless it has the `ANM` file into whose output its frames and keys go.
-    pub(super) fn require_animations(self) -> Result<()> {
-        let message = "it cannot be read without its level's ANM, FRM and ROT files";
-        let is_whole =
-            [Role::Animations, Role::Frames, Role::Rotations].map(|it| self.file(it).is_some());
-        if is_whole == [true; 3] {
-            Ok(())
-        } else {
-            Err(Error::new(ErrorKind::Unsupported, message))
-        }
     }
 }
 

@@ -16,8 +16,9 @@ use cartwheel_reptar::tables::LevelSettings;
 use cartwheel_reptar::template::Templates;
 use cartwheel_reptar::text::Strings;
 
-use super::characters::{Motions, STATES_NAME, character_name};
+use super::characters::character_name;
 use super::database::Database;
+use super::motions::{Motions, STATES_NAME};
 use super::{objects, scene, write_member};
 use crate::catalog::File;
 use crate::output::Output;

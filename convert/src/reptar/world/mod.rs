@@ -7,6 +7,7 @@ mod database;
 mod level;
 mod markers;
 mod models;
+mod motions;
 mod objects;
 mod painter;
 mod pictures;

@@ -1,6 +1,7 @@
 //! Search for Reptar's levels, models and characters, from a disc image to the library.
 
 mod house;
+mod verdicts;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -269,8 +270,28 @@ fn a_damaged_partner_never_costs_the_level() {
             changes[..count].iter().for_each(|(at, byte)| *at.get_mut(tail) = *byte);
         }
         let is_readable = Level::read(&files["DB01/LEVEL01.BIN"], &mut Default::default()).is_ok();
-        prop_assert_eq!(convert(files).asset(LEVEL).status == Status::Converted, is_readable);
+        prop_assert_eq!(convert(files).files.contains_key(&format!("{LEVEL}.glb")), is_readable);
         Ok(())
     });
     run.unwrap();
+}
+
+#[test]
+fn an_animation_of_no_state_goes_to_the_characters_that_it_fits() {
+    let mut files = house::files().unwrap();
+    let mut all: Animations = load(&HOUSE, "DB01ANM.BIN.json");
+    all.animations.extend([(700, all.animations[&1].clone()), (701, all.animations[&9].clone())]);
+    let mut skeletons: Hierarchies = load(&HOUSE, "DB01HIE.BIN.json");
+    skeletons.characters.get_mut(&35).unwrap().channels.remove(&15);
+    let (new, skeletons) = (all.write().unwrap(), skeletons.write().unwrap());
+    let parts = [("ANM", new.table), ("FRM", new.frames), ("ROT", new.keys), ("HIE", skeletons)];
+    files.extend(parts.map(|(name, bytes)| (format!("DB01/DB01{name}.BIN"), bytes)));
+    let library = convert(files);
+    let [mut tommy, armless] =
+        ["01", "35"].map(|it| library.glb(&format!("DATA/DB01/DB01HIE.BIN/character_{it}.glb")));
+    assert_eq!(tommy.names("animations")[6..], ["animation_0700", "animation_0701"]);
+    assert_eq!(armless.names("animations")[6..], ["animation_0700"]);
+    tommy.json["animations"] = json!([tommy.json["animations"][6]]);
+    let second = Vec3::from_slice(&tommy.channel("body/translation").1[3..]) * 1024.0;
+    assert_eq!(second, Vec3::new(0.0, 290.0, -100.0));
 }
