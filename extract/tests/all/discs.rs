@@ -211,3 +211,34 @@ fn a_plain_file_of_an_iso_is_taken_neither_for_sound_nor_for_compression() {
         walk(&inputs).all(|(_, entry)| entry.warnings.is_empty() && entry.compression.is_empty())
     );
 }
+
+#[test]
+fn a_track_may_be_a_wav_file_of_cd_audio() {
+    let bin = builder().finish("a.bin").unwrap().bin;
+    let sheet = "\u{feff}REM ripped\r\nfile a.bin binary\r\ntrack 1 mode2/2352\r\nindex 1 00:00:00\r\n\
+        FILE \"My Song.wav\" WAVE\r\nTRACK 02 AUDIO\r\nINDEX 00 00:00:00\r\nINDEX 01 00:00:01";
+    let samples = [vec![0; 2352], [1, 2].repeat(1200)].concat();
+    // Rippers put tags both before and after the samples.
+    let wave = |rate: u32| {
+        let format =
+            [&[1, 0, 2, 0][..], &rate.to_le_bytes(), &(4 * rate).to_le_bytes(), &[4, 0, 16, 0]]
+                .concat();
+        let chunk =
+            |tag: &[u8], body: &[u8]| [tag, &(body.len() as u32).to_le_bytes(), body].concat();
+        let tags = chunk(b"LIST", b"INFO");
+        let chunks = [chunk(b"fmt ", &format), tags.clone(), chunk(b"data", &samples), tags];
+        chunk(b"RIFF", &[b"WAVE".to_vec(), chunks.concat()].concat())
+    };
+    let track = |wave: &[u8]| {
+        let files = [("a.cue", sheet.as_bytes()), ("a.bin", &bin), ("my song.WAV", wave)];
+        opened(&files, &["a.cue"], |inputs| {
+            assert!(walk(inputs).any(|(source, file)| source == "Z/LONG" && file.error.is_none()));
+            let (_, track) = walk(inputs).find(|(source, _)| source == "track02.cdda").unwrap();
+            let error = track.error.as_ref().map(|error| error.message().to_owned());
+            error.map_or_else(|| Ok(track.content.read().unwrap().into_owned()), Err)
+        })
+    };
+    assert_eq!(track(&wave(44_100)), Ok([1, 2].repeat(1200)));
+    assert_eq!(track(&wave(44_100)[..3000]), Err("My Song.wav is cut".to_owned()));
+    assert!(track(&wave(48_000)).unwrap_err().contains("does not hold CD audio"));
+}
