@@ -1,5 +1,7 @@
 //! The executable's tables of which animations each character plays in each state.
 
+use std::collections::BTreeMap;
+
 use cartwheel_core::{Result, Warnings, limits};
 use cartwheel_psx::executable::{Executable, ExecutableBuilder};
 use schemars::JsonSchema;
@@ -97,6 +99,17 @@ pub fn next_state(state: u8) -> Option<u8> {
     }
 }
 
+/// The state for each of the numbers by which the game's rules ask for one.
+fn logical_states() -> BTreeMap<u8, u8> {
+    const FIRST: [u8; 4] = [1, 3, 5, 8];
+    const FROM_7: [u8; 10] = [27, 30, 31, 33, 20, 22, 15, 16, 7, 60];
+    const FROM_18: [u8; 5] = [26, 25, 19, 17, 34];
+    let listed = (1..).zip(FIRST).chain((7..).zip(FROM_7)).chain((18..).zip(FROM_18));
+    let runs = [(23..=31, 36), (33..=37, 45), (39..=43, 50), (45..=49, 55), (50..=51, 61)];
+    let runs = runs.into_iter().flat_map(|(numbers, first)| numbers.zip(first..));
+    listed.chain(runs).chain([(52, 64), (53, 63)]).collect()
+}
+
 /// What every character plays in every state.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -105,6 +118,10 @@ pub struct StateTables {
     pub states: Vec<State>,
     /// The tables. The first also serves every character that none lists.
     pub tables: Vec<StateTable>,
+    /// The state for each logical number, by which the game's rules ask. 5 is a climb (states 9 to
+    /// 14, by the rise), 6 a bump (28 if running, or else 32), 17 changes nothing, and any other
+    /// that is not here is state 0.
+    pub logical_states: BTreeMap<u8, u8>,
 }
 
 /// Something that a body does.
@@ -115,6 +132,8 @@ pub struct State {
     pub name: String,
     /// How it plays.
     pub flags: StateFlags,
+    /// The state that follows it if it goes on. With none, the body returns to rest.
+    pub next: Option<u8>,
 }
 
 /// The animations of some characters.
@@ -165,14 +184,19 @@ impl Default for StateTables {
             65 => StateFlags::empty(),
             _ => StateFlags::GOES_ON,
         };
-        let state = |state| State { name: state_name(state), flags: flags(state) };
+        let state =
+            |state| State { name: state_name(state), flags: flags(state), next: next_state(state) };
         let tables = PLACES.map(|(characters, is_for_golf, ..)| StateTable {
             characters: characters.into(),
             is_for_golf,
             row_of_state: vec![None; STATES],
             rows: Vec::new(),
         });
-        Self { states: (0..STATES as u8).map(state).collect(), tables: tables.into() }
+        Self {
+            states: (0..STATES as u8).map(state).collect(),
+            tables: tables.into(),
+            logical_states: logical_states(),
+        }
     }
 }
 

@@ -212,4 +212,9 @@ fn the_published_flags_and_successors_are_the_default() {
     assert_eq!(flags, [1, 33, 40, 8, 97, 2, 34, 4, 0]);
     let next = [1, 2, 5, 39, 58, 45, 8].map(next_state);
     assert_eq!(next, [Some(2), Some(1), Some(6), Some(40), Some(40), Some(46), None]);
+    assert_eq!(tables.states[58].next, Some(40));
+    let logical = [1, 4, 7, 16, 18, 22, 23, 31, 33, 37, 39, 43, 45, 49, 50, 51, 52, 53];
+    let states = [1, 8, 27, 60, 26, 34, 36, 44, 45, 49, 50, 54, 55, 59, 61, 62, 64, 63];
+    assert_eq!(logical.map(|number| tables.logical_states[&number]), states);
+    assert!(![0, 5, 6, 17, 32, 38, 44, 54].iter().any(|it| tables.logical_states.contains_key(it)));
 }
