@@ -334,3 +334,31 @@ fn mido_reads_the_songs() {
     assert!((looped["seconds"].as_f64().unwrap() - ticks as f64 / 960.0).abs() < 1e-6);
     assert_eq!(other["markers"]["loopStart"], 0);
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_ground_of_a_real_model_faces_up() {
+    let library = alone("a.tmd", source("hardrockbluesky_BKBS_PSX/HOUSE3.TMD"));
+    let (text, data) = library.file("a.tmd.glb")[12..].split_at(8);
+    let (text, data) = data.split_at(u32::from_le_bytes(*text.first_chunk().unwrap()) as usize);
+    let gltf: Value = serde_json::from_slice(text).unwrap();
+    let bytes = |accessor: &Value| {
+        let number = |value: &Value| value.as_u64().unwrap_or(0) as usize;
+        let view = &gltf["bufferViews"][number(&gltf["accessors"][number(accessor)]["bufferView"])];
+        &data[8 + number(&view["byteOffset"])..][..number(&view["byteLength"])]
+    };
+    let mesh = &gltf["meshes"][0]["primitives"][0];
+    let floats: Vec<f32> = bytes(&mesh["attributes"]["POSITION"])
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&it| f32::from_le_bytes(it))
+        .collect();
+    let corner =
+        |&index| glam::Vec3::from_slice(&floats[3 * usize::from(u16::from_le_bytes(index))..]);
+    let corners: Vec<_> = bytes(&mesh["indices"]).as_chunks().0.iter().map(corner).collect();
+    let ground =
+        corners.as_chunks::<3>().0.iter().filter(|it| it.iter().all(|corner| corner.y < 1.5));
+    let area: f32 = ground.map(|&[a, b, c]| (b - a).cross(c - a).y / 2.0).sum();
+    assert!((70.0..90.0).contains(&area), "{area}");
+}
