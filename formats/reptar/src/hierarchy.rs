@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use binrw::{BinRead, BinWrite};
+use cartwheel_core::exact::Junk;
 use cartwheel_core::{Error, Reader, Result, Warnings, Writer, limits, narrow};
 use glam::{Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::clip::{CHANNELS, Pose};
+use crate::records;
 use crate::space::{Bounds, vector};
 
 const SLOTS: usize = 256;
@@ -32,6 +34,17 @@ pub struct Hierarchy {
     pub channels: BTreeMap<u8, u8>,
     /// The parts, depth first.
     pub parts: Vec<Part>,
+    /// Bytes of unknown meaning in its header and then in each part.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layout: Vec<Junk>,
+}
+
+#[derive(BinRead, BinWrite)]
+struct Header {
+    #[brw(pad_after = 2)]
+    count: i16,
+    body: Bounds,
+    map: [u8; CHANNELS],
 }
 
 /// A joint and its model.
@@ -101,13 +114,14 @@ impl Hierarchy {
     }
 
     fn read(mut reader: Reader) -> Result<Self> {
-        let (count, _, body, map): (i16, u16, Bounds, [u8; CHANNELS]) =
-            reader.read("the header")?;
+        let (Header { count, body, map }, junk) = Junk::read(&mut reader, "the header")?;
         let count = usize::try_from(count).unwrap_or(0);
         limits::check(count, limits::JOINTS, "parts")?;
         let is_mapped = |&(_, part): &(u8, u8)| part != NO_PART && usize::from(part) < count;
         let channels = (0..).zip(map).filter(is_mapped).collect();
-        Ok(Self { body, channels, parts: reader.list(count, "a part")? })
+        let (parts, of_parts) =
+            records::with_junk::<Part>(&mut reader, count, "a part")?.into_iter().unzip();
+        Ok(Self { body, channels, parts, layout: records::layout(junk, of_parts) })
     }
 }
 
@@ -141,7 +155,11 @@ impl Hierarchies {
             }
             let count: i16 = narrow(hierarchy.parts.len(), "the part count")?;
             writer.put_at(4 * usize::from(slot), writer.position() as u32);
-            writer.put((count, 0_u16, hierarchy.body, map)).put(&hierarchy.parts);
+            let header = Header { count, body: hierarchy.body, map };
+            writer.bytes(&records::stored(&header, &hierarchy.layout, 0));
+            for (part, position) in hierarchy.parts.iter().zip(1..) {
+                writer.bytes(&records::stored(part, &hierarchy.layout, position));
+            }
         }
         Ok(writer.finish())
     }

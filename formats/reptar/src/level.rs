@@ -1,11 +1,13 @@
 //! `LEVELnn.BIN`: a level's rooms, with their portals and meshes.
 
 use binrw::{BinRead, BinWrite};
+use cartwheel_core::exact::{Junk, Record};
 use cartwheel_core::{Error, HexBytes, Reader, Result, Warnings, Writer, limits, narrow};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::face::{Corner, Face, Pool, read_groups, write_groups};
+use crate::records;
 use crate::space::{Bounds, Point, is_within};
 use crate::texture::Texture;
 
@@ -48,6 +50,9 @@ pub struct Room {
     /// The faces of each mesh. The writer divides a mesh that has too many vertices.
     #[serde(skip)]
     pub meshes: Vec<Vec<Face>>,
+    /// Bytes of unknown meaning in its record and then in each portal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layout: Vec<Junk>,
 }
 
 /// An opening through which another room is seen.
@@ -124,6 +129,11 @@ fn counted<T: for<'a> BinRead<Args<'a> = ()>>(reader: &mut Reader, what: &str) -
     reader.list(count, what)
 }
 
+fn counted_with_junk<T: Record>(reader: &mut Reader, what: &str) -> Result<Vec<(T, Junk)>> {
+    let count = reader.size32(what)?;
+    records::with_junk(reader, count, what)
+}
+
 impl Level {
     /// The first room that contains a point.
     pub fn room_at(&self, point: Point) -> Option<usize> {
@@ -135,17 +145,18 @@ impl Level {
         limits::check(bytes.len() / 8, limits::FACES, "possible faces")?;
         let mut reader = Reader::new(bytes);
         counted::<[u8; UNUSED_RECORD_BYTES]>(&mut reader, "the first section")?;
-        let mut portals = counted::<Portal>(&mut reader, "the portals")?.into_iter();
+        let mut portals = counted_with_junk::<Portal>(&mut reader, "the portals")?.into_iter();
         let mut extras = counted::<[u8; 24]>(&mut reader, "the extras")?.into_iter();
-        let records = counted::<RoomRecord>(&mut reader, "the rooms")?;
-        let claimed: u64 = records.iter().map(|room| u64::from(room.portal_count)).sum();
+        let records = counted_with_junk::<RoomRecord>(&mut reader, "the rooms")?;
+        let claimed: u64 = records.iter().map(|(room, _)| u64::from(room.portal_count)).sum();
         if claimed != portals.len() as u64 {
             warnings.push(format!("the rooms claim {claimed} of {} portals", portals.len()));
         }
 
         let lists_start = reader.position();
         let mut rooms = Vec::new();
-        for RoomRecord { center, min, max, portal_count, extra_count } in records {
+        for (RoomRecord { center, min, max, portal_count, extra_count }, junk) in records {
+            let (portals, of_portals) = portals.by_ref().take(portal_count as usize).unzip();
             let count = reader.u8("a count of visible rooms")?.into();
             let visible = reader.bytes(count, "a list of visible rooms")?;
             let extras = extras.by_ref().take(extra_count as usize);
@@ -153,10 +164,11 @@ impl Level {
                 center,
                 min,
                 max,
-                portals: portals.by_ref().take(portal_count as usize).collect(),
+                portals,
                 visible_rooms: visible.iter().filter_map(|room| room.checked_sub(1)).collect(),
                 extras: extras.map(|extra| HexBytes(extra.into())).collect(),
                 meshes: Vec::new(),
+                layout: records::layout(junk, of_portals),
             });
         }
         reader.skip(padding(reader.position() - lists_start), "the padding")?;
@@ -180,17 +192,22 @@ impl Level {
     pub fn write(&self) -> Result<Vec<u8>> {
         let rooms = &self.rooms;
         let mut writer = Writer::new();
-        let portals: Vec<Portal> = rooms.iter().flat_map(|room| room.portals.clone()).collect();
-        writer.put([0, portals.len() as u32]).put(portals);
+        writer.put([0, rooms.iter().map(|room| room.portals.len() as u32).sum()]);
+        for room in rooms {
+            for (portal, position) in room.portals.iter().zip(1..) {
+                writer.bytes(&records::stored(portal, &room.layout, position));
+            }
+        }
         let extras = rooms.iter().flat_map(|room| &room.extras).map(|extra| {
             <[u8; 24]>::try_from(&extra[..])
                 .map_err(|_| Error::invalid_value("an extra is not 24 bytes"))
         });
         let extras = extras.collect::<Result<Vec<_>>>()?;
         writer.put(extras.len() as u32).put(extras).put(rooms.len() as u32);
-        for &Room { center, min, max, ref portals, ref extras, .. } in rooms {
+        for &Room { center, min, max, ref portals, ref extras, ref layout, .. } in rooms {
             let (portal_count, extra_count) = (portals.len() as u32, extras.len() as u32);
-            writer.put(RoomRecord { center, min, max, portal_count, extra_count });
+            let record = RoomRecord { center, min, max, portal_count, extra_count };
+            writer.bytes(&records::stored(&record, layout, 0));
         }
 
         let lists_start = writer.position();

@@ -104,6 +104,7 @@ fn figure() -> Hierarchy {
             part(2, [70, 0, 0], 3),
             part(2, [-70, 0, 0], 3),
         ],
+        layout: Vec::new(),
     }
 }
 

@@ -218,3 +218,15 @@ fn the_published_flags_and_successors_are_the_default() {
     assert_eq!(logical.map(|number| tables.logical_states[&number]), states);
     assert!(![0, 5, 6, 17, 32, 38, 44, 54].iter().any(|it| tables.logical_states.contains_key(it)));
 }
+
+#[test]
+fn a_skeleton_keeps_its_unknown_bytes() {
+    let mut file = read_clean(Hierarchies::read, &hierarchies()).write().unwrap();
+    (file[0x402], file[0x434 + 40 + 0x20]) = (7, 9);
+    let text = serde_json::to_value(read_clean(Hierarchies::read, &file)).unwrap();
+    assert_eq!(
+        text["characters"]["1"]["layout"],
+        serde_json::json!([{ "2": "07" }, {}, { "32": "09" }])
+    );
+    assert_eq!(serde_json::from_value::<Hierarchies>(text).unwrap().write().unwrap(), file);
+}

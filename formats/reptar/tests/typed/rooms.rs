@@ -139,3 +139,13 @@ fn the_writer_divides_a_mesh_of_too_many_vertices() {
     let meshes = &read_clean(Level::read, &level.write().unwrap()).rooms[0].meshes;
     assert_eq!((meshes.len(), meshes.concat()), (2, faces));
 }
+
+#[test]
+fn a_room_and_its_portals_keep_their_unknown_bytes() {
+    let file = typed(
+        "00000000 01000000 @28 aa @38 00000000 01000000 @70 01000000 @98 00010000 @b0 00 000000 04000000 00000000 00000000",
+    );
+    let text = serde_json::to_value(read_clean(Level::read, &file)).unwrap();
+    assert_eq!(text["rooms"][0]["layout"], serde_json::json!([{ "89": "01" }, { "32": "aa" }]));
+    assert_eq!(serde_json::from_value::<Level>(text).unwrap().write().unwrap(), file);
+}
