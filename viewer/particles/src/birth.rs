@@ -57,7 +57,9 @@ pub(crate) fn emit(emitter: &mut Emitter, effect: &Effect, pool: &mut Pool, rand
         let turn = Angle(divide(index.wrapping_mul(1 << 16), count) as u16);
         let (position, outward) =
             place(effect.resource.options.shape, emitter, &frame, turn, random);
-        *particle = parent(emitter, effect, position, outward, random);
+        // The slot's polygon id stays until the first update, which a frozen emitter puts off.
+        let polygon_id = particle.polygon_id;
+        *particle = Particle { polygon_id, ..parent(emitter, effect, position, outward, random) };
     }
 }
 

@@ -4,7 +4,7 @@ use cartwheel_core::fields::Bits;
 use cartwheel_core::{Fx16, Fx32, Warnings};
 use cartwheel_nitro::spa::{Resource, Shape, Spa};
 use cartwheel_particles::math::Vector;
-use cartwheel_particles::{Camera, CreateError, Manager, Moment, Random, Settings};
+use cartwheel_particles::{Camera, CreateError, Generation, Manager, Moment, Random, Settings};
 
 const EVERYTHING: &[u8] = include_bytes!("vectors/23_everything/effect.spa");
 
@@ -35,6 +35,23 @@ fn a_freed_emitters_id_does_not_reach_its_successor() {
     let second = manager.create(0, Vector::ZERO).unwrap().unwrap();
     assert_eq!(first.slot(), second.slot());
     assert!(manager.emitter_mut(first).is_none() && manager.emitter_mut(second).is_some());
+}
+
+#[test]
+fn a_burst_that_is_not_yet_updated_shows_its_slots_last_polygon_id() {
+    let (mut manager, mut random) = (manager(|_| {}), Random::new(0));
+    let first = manager.create(0, Vector::ZERO).unwrap().unwrap();
+    manager.tick(&mut random);
+    manager.delete(first);
+    let second = manager.create(0, Vector::ZERO).unwrap().unwrap();
+    manager.emitter_mut(second).unwrap().is_frozen = true;
+    manager.burst(second, &mut random);
+    manager.burst(second, &mut random);
+    manager.tick(&mut random);
+    let (_, emitter) = manager.emitters().next().unwrap();
+    let parents = manager.particles(emitter, Generation::Parent);
+    let ids: Vec<_> = parents.map(|(slot, particle)| (slot, particle.polygon_id)).collect();
+    assert_eq!(ids, [(118, 0), (119, 14)]);
 }
 
 #[test]
