@@ -11,7 +11,8 @@ pub(crate) use args::ParticlesArgs;
 use cartwheel_app::particles::{Archive, Error, Options, Preview, contact_sheet};
 use cartwheel_export::png;
 use cartwheel_extract::printable;
-use cartwheel_library::to_json;
+use cartwheel_library::sprite_sheet::SpriteSheet;
+use cartwheel_library::{load, to_json};
 
 use self::sources::Source;
 use crate::destination::write_whole;
@@ -119,12 +120,17 @@ fn write_all(archive: &Archive, encode: Option<Encode>, args: &ParticlesArgs) ->
         write_whole(path, &png::encode(&contact_sheet(archive, &args.options(sheet.clone()))?))?;
         let (drawn, all) = (archive.emitting().count(), spa.resources.len());
         let rest = if drawn < all {
-            format!("; the other {} emit nothing", all - drawn)
+            format!(", leaving out {} with a rate of 0 or less", all - drawn)
         } else {
             String::new()
         };
         say(format_args!("Drew {} in {}{rest}.", count(drawn, "resource"), path.display()));
     }
+    let wants_one = encode.is_some() || args.sprite_sheet.is_some();
+    ensure!(
+        !(wants_one && args.resource.is_none() && spa.resources.is_empty()),
+        "the archive is empty, so there is nothing to show"
+    );
     let resource = args.resource.or_else(|| archive.emitting().next()).unwrap_or(0);
     if let Some((path, encode)) = args.output.as_ref().zip(encode) {
         let options = args.options(Options::default());
@@ -139,13 +145,10 @@ fn write_all(archive: &Archive, encode: Option<Encode>, args: &ParticlesArgs) ->
         let name = path.file_name().context("the sprite sheet needs a name")?;
         let (picture, document) = preview.to_sprite_sheet(&name.to_string_lossy())?;
         let document_path = path.with_extension("json");
-        let is_input = args
-            .input
-            .as_ref()
-            .is_some_and(|input| input.canonicalize().ok() == document_path.canonicalize().ok());
+        // The user did not name this file, and it may be an archive's own JSON.
         ensure!(
-            !is_input,
-            "{} is the input; give the sprite sheet another name",
+            !document_path.exists() || load::<SpriteSheet>(&document_path).is_ok(),
+            "{} is there already, and is not a sprite sheet's; give the sprite sheet another name",
             document_path.display()
         );
         write_whole(path, &png::encode(&picture))?;
