@@ -174,8 +174,72 @@ fn a_sprite_sheet_holds_the_animations_frames_where_its_json_says() {
             (y..y + 16).flat_map(|y| &sheet[0][y * 72 + x..][..24]).copied().collect();
         assert!(cell == *frame, "frame {index}");
     }
-    let printed = scratch.run("particles lib/a.spa.json --sprite-sheet lib/a.spa.png", 1);
-    assert!(printed.contains("is the input"), "{printed}");
+}
+
+#[test]
+fn a_sprite_sheets_json_replaces_only_another_sprite_sheets() {
+    let scratch = Scratch::new();
+    let archive = scratch.bytes("lib/a.spa.json");
+    for input in ["lib", "lib/a.spa.json"] {
+        let printed = scratch.run(&format!("particles {input} --sprite-sheet lib/a.spa.png"), 1);
+        assert!(printed.contains("a.spa.json is there already"), "{printed}");
+        scratch.run(&format!("particles {input} --sprite-sheet s.png --size 8"), 0);
+    }
+    assert!(scratch.bytes("lib/a.spa.json") == archive && !scratch.path("lib/a.spa.png").exists());
+}
+
+/// A library whose resource has these fields, and shows plain white squares.
+fn squares(fields: &Value) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.edit(|resource| {
+        resource.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    });
+    fs::write(scratch.path("lib/a.spa/texture_000.png"), cartwheel_export::png::encode(&white()))
+        .unwrap();
+    scratch
+}
+
+fn inked(pixels: &[[u8; 4]]) -> usize {
+    pixels.iter().filter(|&&pixel| pixel != BACKGROUND).count()
+}
+
+#[test]
+fn a_slow_endless_emitter_runs_until_it_has_given_birth_twice() {
+    let scratch = squares(&json!({ "emitter_life": 0, "rate": 0.25, "interval": 80 }));
+    let printed = scratch.run("particles lib -o a.png --size 4", 0);
+    // Births on ticks 240 and 560, the last seen for four, and one empty frame.
+    assert!(printed.contains("565 ticks, with up to 1 particle."), "{printed}");
+}
+
+#[test]
+fn particles_that_speed_up_without_bound_do_not_shrink_the_effect_to_nothing() {
+    let scratch = squares(&json!({ "emitter_life": 1, "drag": 248, "particle_life": 60 }));
+    scratch.run("particles lib -o a.png --size 100", 0);
+    let frames = scratch.frames("a.png").2;
+    assert!(inked(&frames[0]) >= 9, "{} pixels", inked(&frames[0]));
+}
+
+#[test]
+fn a_contact_sheet_shows_a_burst_once_it_has_opened() {
+    let shrinking = json!({ "start": 1.0, "middle": 1.0, "end": 0.5 });
+    let scratch = squares(&json!({
+        "emitter_life": 1, "rate": 12, "particle_life": 60, "scale_curve": shrinking,
+    }));
+    scratch.run("particles lib --contact-sheet a.png --size 60", 0);
+    // Unopened, the squares lie on each other and fill the picture.
+    let covered = inked(&scratch.frames("a.png").2[0][..60 * 60]);
+    assert!((100..1200).contains(&covered), "{covered} pixels");
+}
+
+#[test]
+fn an_effect_of_no_size_and_an_empty_archive_say_so() {
+    let scratch = squares(&json!({ "size": 0 }));
+    assert!(scratch.run("particles lib -o a.png --size 4", 0).contains("it draws nothing"));
+    let header = [&FIRST[..8], &[0; 16], &[32, 0, 0, 0], &[0; 4]].concat();
+    fs::write(scratch.path("empty.spa"), header).unwrap();
+    assert!(scratch.run("particles empty.spa --list", 0).contains("0 resources, 0 textures"));
+    assert!(scratch.run("particles empty.spa --contact-sheet e.png", 0).contains("0 resources"));
+    assert!(scratch.run("particles empty.spa -o e.gif", 1).contains("the archive is empty"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Puts the camera where it sees all of some quads, and draws them.
 
+use std::collections::BTreeMap;
+
 use cartwheel_core::{Picture, Result};
 use cartwheel_render::{Batch, Blend, Camera, DrawList, Frame, Lens, Vertex};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
@@ -20,14 +22,15 @@ pub(super) struct Framing {
 }
 
 impl Framing {
-    /// The nearest place from which every corner is in the picture.
+    /// The nearest place from which every corner is in the picture, but for quads that have escaped.
     pub(super) fn around<'a>(
         sprites: impl Iterator<Item = &'a Sprite> + Clone,
         options: &Options,
     ) -> Self {
         let [width, height] = options.size.map(|side| side as f32);
         let slope = Vec2::new(width / height, 1.0) * (FIELD_OF_VIEW / 2.0).tan() * FILL;
-        let corners = sprites.flat_map(|sprite| sprite.corners);
+        let corners =
+            sprites.filter(|sprite| !sprite.has_escaped).flat_map(|sprite| sprite.corners);
         // Each side of the view is a plane, and slides in until it touches a corner.
         let reaches = corners.clone().map(|corner| {
             let widening = slope * corner.z;
@@ -88,13 +91,25 @@ fn batch(sprite: &Sprite, archive: &Archive) -> Batch<'static> {
     batch
 }
 
-/// The tick that shows the most, by the area and the alpha of its quads.
+/// The tick that shows the most, by the size and the alpha of its quads.
 pub(super) fn fullest(ticks: &[Vec<Sprite>]) -> usize {
-    let ink = |sprite: &Sprite| {
-        let [a, b, c, d] = sprite.corners.map(Vec3::xy);
-        // The root keeps one large, faint flash from outweighing many particles.
-        (c - a).perp_dot(d - b).abs().sqrt() * sprite.opacity()
-    };
-    let totals = ticks.iter().map(|sprites| sprites.iter().map(ink).sum::<f32>());
+    let totals = ticks.iter().map(|sprites| ink(sprites));
     totals.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(tick, _)| tick)
+}
+
+/// Quads in one place count once, or a burst would be at its fullest before it has opened.
+fn ink(sprites: &[Sprite]) -> f32 {
+    // A side, not an area, so that one large, faint flash does not outweigh many particles.
+    let side = |sprite: &Sprite| {
+        let [a, b, c, d] = sprite.corners.map(Vec3::xy);
+        (c - a).perp_dot(d - b).abs().sqrt()
+    };
+    let spacing = sprites.iter().map(side).sum::<f32>() / sprites.len() as f32;
+    let mut places = BTreeMap::<_, f32>::new();
+    for sprite in sprites.iter().filter(|sprite| !sprite.has_escaped) {
+        let place = (sprite.center().xy() / spacing).round().as_ivec2().to_array();
+        let most = places.entry(place).or_default();
+        *most = most.max(side(sprite) * sprite.opacity());
+    }
+    places.values().sum()
 }

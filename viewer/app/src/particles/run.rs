@@ -12,6 +12,12 @@ use super::{Archive, Error, Motion, Options};
 const LONGEST_FIT: usize = 1200;
 /// The least and the most that an endless emitter runs before it is stopped.
 const ENDLESS_TICKS: [usize; 2] = [90, 240];
+/// How many births an endless emitter is given, however slow it is.
+const FEWEST_BIRTHS: usize = 2;
+/// The drag that leaves a speed as it is. Above it, a speed grows without bound.
+const NEUTRAL_DRAG: u8 = 128;
+/// How far the camera follows such a particle, in diagonals of the effect's largest quad.
+const FOLLOWED_DIAGONALS: f32 = 16.0;
 const CIRCLE_TICKS: usize = 120;
 /// Mario Kart DS's marks, in a resource's user data, for the two half rates.
 const HALF_RATE_MARKS: [(u32, HalfRate); 2] =
@@ -29,6 +35,8 @@ pub(super) struct Sprite {
     pub(super) alpha: u8,
     pub(super) texture: u8,
     pub(super) polygon_id: u8,
+    /// It has sped so far away that a camera which saw it would see nothing else.
+    pub(super) has_escaped: bool,
 }
 
 impl Sprite {
@@ -46,7 +54,16 @@ impl Sprite {
             alpha,
             texture,
             polygon_id,
+            has_escaped: false,
         }
+    }
+
+    pub(super) fn center(&self) -> Vec3 {
+        self.corners[0].midpoint(self.corners[2])
+    }
+
+    fn diagonal(&self) -> f32 {
+        self.corners[0].distance(self.corners[2])
     }
 
     pub(super) fn uvs(&self) -> [Vec2; 4] {
@@ -131,6 +148,7 @@ impl<'a> Runner<'a> {
             manager.tick(&mut random);
             let mut sprites = Vec::new();
             manager.draw(&camera, |quad| sprites.push(Sprite::new(&quad, self.rotation)));
+            sprites.retain(|sprite| sprite.diagonal() > 0.0);
             quads += manager.particle_count();
             limits::check(quads, limits::PREVIEW_QUADS, "particles over all the ticks")?;
             ticks.push(sprites);
@@ -140,10 +158,31 @@ impl<'a> Runner<'a> {
             let last_seen = ticks.iter().rposition(|sprites| !sprites.is_empty());
             ticks.truncate(last_seen.map_or(1, |last| last + 2));
         }
+        if resource.drag > NEUTRAL_DRAG {
+            self.mark_escapes(&mut ticks, resource);
+        }
         Ok(Run {
             is_cut_short: options.ticks.is_none() && manager.emitters().next().is_some(),
             ticks,
         })
+    }
+
+    fn mark_escapes(&self, ticks: &mut [Vec<Sprite>], resource: &Resource) {
+        let distance = |tick: usize, sprite: &Sprite| {
+            sprite.center().distance(self.rotation * natural(self.options.motion.at(tick)))
+        };
+        // Wherever the first particles appear is within reach, however far out that is.
+        let first = ticks.iter().enumerate().find(|(_, sprites)| !sprites.is_empty());
+        let Some((tick, sprites)) = first else { return };
+        let start = sprites.iter().map(|sprite| distance(tick, sprite)).fold(0.0, f32::max);
+        let shape = (resource.radius.to_f64().abs() + resource.length.to_f64().abs()) as f32;
+        let largest = ticks.iter().flatten().map(Sprite::diagonal).fold(0.0, f32::max);
+        let reach = start + shape + FOLLOWED_DIAGONALS * largest;
+        for (tick, sprites) in ticks.iter_mut().enumerate() {
+            for sprite in sprites {
+                sprite.has_escaped = distance(tick, sprite) > reach;
+            }
+        }
     }
 }
 
@@ -163,5 +202,11 @@ fn emitting_ticks(resource: &Resource) -> usize {
         resource.child.map_or(0, |child| child.life),
         resource.interval.into(),
     ];
-    (2 * lives.map(usize::from).iter().sum::<usize>()).clamp(ENDLESS_TICKS[0], ENDLESS_TICKS[1])
+    let flowing = 2 * lives.map(usize::from).iter().sum::<usize>();
+    let emissions = match usize::try_from(resource.rate.0) {
+        Ok(rate @ 1..) => (FEWEST_BIRTHS * ONE as usize).div_ceil(rate),
+        _ => 0,
+    };
+    let slowest = emissions * usize::from(resource.interval.max(1));
+    flowing.clamp(ENDLESS_TICKS[0], ENDLESS_TICKS[1]).max(slowest)
 }

@@ -75,7 +75,7 @@ pub fn contact_sheet(archive: &Archive, options: &Options) -> Result<Picture> {
         let picture = Framing::around(sprites.iter(), options).draw(sprites, archive, options)?;
         let mut pixels: Vec<Rgba> = picture.colors().collect();
         pixels.resize(width * (height + CAPTION_HEIGHT), CAPTION_BACKGROUND);
-        let caption = format!("{index}: {}\n{remark}", in_brief(&resources[index]));
+        let caption = format!("{index}: {remark}\n{}", in_brief(&resources[index]));
         labels::write(&mut pixels, width, [MARGIN, height + MARGIN], &caption, ink);
         Ok(pixels)
     };
