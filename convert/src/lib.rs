@@ -29,6 +29,7 @@ mod particles;
 mod psx;
 mod reptar;
 mod run;
+mod schedule;
 mod sound;
 
 pub use options::{MovieFormats, Options};

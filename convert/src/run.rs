@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use cartwheel_core::{Error, ErrorKind, Result};
 use cartwheel_extract::{Entry, Store, Stored};
 use cartwheel_library::{Asset, Format, MANIFEST_NAME, Manifest, Status, to_json};
-use rayon::prelude::*;
 
 use crate::Options;
 use crate::catalog::{Catalog, File};
@@ -16,6 +15,7 @@ use crate::course::{self, Course};
 use crate::dispatch::{Context, convert_file};
 use crate::output::Output;
 use crate::overrides::Overrides;
+use crate::schedule;
 
 /// Larger outputs go to the store without being read into memory.
 const LARGEST_COPIED: u64 = 16 << 20;
@@ -61,7 +61,7 @@ pub fn convert(
         progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
         report
     };
-    let reports: Vec<Report> = jobs.par_iter().with_max_len(1).map(run).collect();
+    let reports = schedule::map(&jobs, |(file, _)| schedule::lanes(file.format()), run);
 
     for ((file, _), report) in jobs.iter().zip(&reports) {
         report.enter(&mut assets[file.id.index()]);

@@ -1,7 +1,6 @@
 //! A recognised copy of the game: its executable, and its files by the game's own numbers.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
 
 use cartwheel_core::{Error, ErrorKind, Result, Warnings};
 use cartwheel_library::Format;
@@ -10,9 +9,6 @@ use cartwheel_reptar::file_table::{FileTable, Listed};
 use cartwheel_reptar::slots::{self, Role, Slot};
 
 use crate::catalog::{Catalog, File, FileId};
-
-/// A stream takes tens of megabytes to convert, so their number must not grow with the cores'.
-const STREAMS_AT_ONCE: usize = 2;
 
 /// Every copy of the game in the input.
 pub(crate) struct ReptarDiscs<'a>(Vec<ReptarDisc<'a>>);
@@ -41,7 +37,6 @@ pub(crate) struct ReptarDisc<'a> {
     pub(super) files: Vec<(String, &'a File<'a>)>,
     pub(super) named: Vec<Option<&'a File<'a>>>,
     purposes: HashMap<FileId, Option<Slot>>,
-    stream_turns: [Mutex<()>; STREAMS_AT_ONCE],
 }
 
 impl<'a> ReptarDisc<'a> {
@@ -60,15 +55,7 @@ impl<'a> ReptarDisc<'a> {
         let listed: Vec<Listed> = files.iter().map(list).collect();
         let named = table.resolve(&listed).into_iter().map(|at| Some(files[at?].1)).collect();
         let purposes = files.iter().map(|(_, file)| file.id).zip(table.purposes(&listed)).collect();
-        Some(Self {
-            executable,
-            program,
-            table,
-            files,
-            named,
-            purposes,
-            stream_turns: Default::default(),
-        })
+        Some(Self { executable, program, table, files, named, purposes })
     }
 
     /// The file that the game loads by this number.
@@ -86,16 +73,6 @@ impl<'a> ReptarDisc<'a> {
     pub(crate) fn meant_for(&self, number: u16) -> Option<&'a File<'a>> {
         let mut files = self.files.iter().map(|&(_, file)| file);
         files.find(|file| self.purpose(file).is_some_and(|slot| slot.number == number))
-    }
-
-    /// Runs `job` once there is room to convert a stream. It must not wait for other jobs.
-    ///
-    /// Allocators keep freed memory for each thread, so it gets one that ends with it.
-    pub(super) fn in_turn<T: Send>(&self, file: &File, job: impl FnOnce() -> T + Send) -> T {
-        let turn = &self.stream_turns[file.id.index() % STREAMS_AT_ONCE];
-        let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
-        let outcome = std::thread::scope(|scope| scope.spawn(job).join());
-        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
     /// What `file` is for: its slot's number, role and database.

@@ -22,10 +22,6 @@ const STAND_INS: [u16; 2] = [510, 511];
 
 /// A damaged cinematic fails its file, but the others in it are still written.
 pub(crate) fn cinematics(disc: &ReptarDisc, file: &File, output: &mut Output) -> Result<()> {
-    disc.in_turn(file, || write_all(disc, file, output))
-}
-
-fn write_all(disc: &ReptarDisc, file: &File, output: &mut Output) -> Result<()> {
     let mut table = cinematic::read_table(&disc.executable, &mut Warnings::new())?;
     table.retain(|it| disc.slot(it.slot).is_some_and(|named| named.id == file.id));
     if table.is_empty() {

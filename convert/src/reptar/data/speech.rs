@@ -24,12 +24,12 @@ pub(crate) fn speech(
     if !has_whole_sectors(&file.entry.content.read_at(0, RAW_BYTES)?) {
         return Err(missing("its sound is only on the raw image (.bin and .cue, or a CHD)"));
     }
-    let lines = disc.in_turn(file, || file.bytes().map(|it| recorded_lines(disc, file, &it)))?;
+    let lines = recorded_lines(disc, file, &file.bytes()?);
     if lines.is_empty() {
         output.warnings.push("no speech table divides it into lines, so its channels are whole");
         return crate::psx::stream(options, file, output);
     }
-    disc.in_turn(file, || write_lines(lines, file, output))?;
+    write_lines(lines, file, output)?;
     for (table, _) in pairs(disc).into_iter().filter(|pair| pair.1.id == file.id) {
         output.pair("lines", table, PairingRule::GameLayout);
     }
@@ -62,9 +62,7 @@ fn write_lines(lines: Vec<(Line, String)>, file: &File, output: &mut Output) -> 
 pub(crate) fn speech_table(disc: &ReptarDisc, file: &File, output: &mut Output) -> Result<()> {
     let table = SpeechTable::read(&file.bytes()?, &mut output.warnings)?;
     let recorded = match pairs(disc).into_iter().find(|pair| pair.0.id == file.id) {
-        Some((_, sound)) => {
-            disc.in_turn(sound, || sound.bytes().map(|it| recorded_lines(disc, sound, &it)))?
-        }
+        Some((_, sound)) => recorded_lines(disc, sound, &sound.bytes()?),
         None => Vec::new(),
     };
     let entry = |line: Line| {
