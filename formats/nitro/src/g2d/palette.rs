@@ -125,8 +125,10 @@ impl Palette {
     }
 
     /// A game may load a short palette into any bank, so the first stands in for a missing one.
+    /// A bank beyond colour 255 has 256 colours, whatever depth the palette states.
     fn rgba(&self, number: u16) -> Rgba {
-        let stand_in = || self.colors.get(usize::from(number) % self.depth.colors()).copied();
+        let bank_size = if number > 255 { Depth::Eight } else { self.depth }.colors();
+        let stand_in = || self.colors.get(usize::from(number) % bank_size).copied();
         let color = self.color(number).or_else(stand_in).unwrap_or_default();
         color.with_alpha(if number == 0 { 0 } else { u8::MAX })
     }

@@ -72,6 +72,15 @@ fn an_extended_screen_flips_and_takes_banks_of_256() {
 }
 
 #[test]
+fn an_extended_bank_has_256_colours_though_the_palette_says_16() {
+    let screen = read(Screen::read, b"RCSN", &[(b"NRCS", &[8, 8, 2, 0, 2, 0, 0x2028])]);
+    let canvas = screen.draw(&numbered_tiles(), false, &mut Warnings::new()).unwrap();
+    let palette = Palette::new(Depth::Four, (0..256).map(Rgb555::from_bits).collect());
+    let picture = palette.paint(&[canvas], &mut Warnings::new()).unwrap().remove(0);
+    assert_eq!(picture.pixel(1, 0), Rgb555::from_bits(41).to_rgba());
+}
+
+#[test]
 fn objects_find_their_tiles_by_mapping_and_transfer() {
     // One cell with bounds and a transfer from byte 64: a 16×16 eight-bit object at (−8, −4).
     for (mapping, expected) in [(0, [3, 6]), (2, [6, 9]), (4, [3, 20])] {
