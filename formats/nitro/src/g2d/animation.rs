@@ -84,7 +84,9 @@ struct SequenceEntry {
     loop_start: u16,
     value_kind: ValueKind,
     target: u16,
-    mode: PlayMode,
+    /// `None` for a number that is no mode.
+    #[br(try, pad_size_to = 4)]
+    mode: Option<PlayMode>,
     frames_offset: u32,
 }
 
@@ -184,9 +186,12 @@ impl Animations {
             let mut list = frames.at(entry.frames_offset as usize, "its frames")?;
             let frames =
                 (0..entry.frame_count).map(|_| Frame::read(&mut list, values, entry.value_kind));
+            if entry.mode.is_none() {
+                warnings.push("a sequence's mode is not 1 to 4, so it plays once");
+            }
             Ok(Sequence {
                 name: names.next().unwrap_or_default(),
-                mode: entry.mode,
+                mode: entry.mode.unwrap_or(PlayMode::Once),
                 loop_start: entry.loop_start,
                 is_of_multi_cells: entry.target == OF_MULTI_CELLS,
                 frames: frames.collect::<Result<_>>()?,
@@ -206,7 +211,7 @@ impl Animations {
                 loop_start: sequence.loop_start,
                 value_kind: ValueKind::Transformed,
                 target: if sequence.is_of_multi_cells { OF_MULTI_CELLS } else { OF_CELLS },
-                mode: sequence.mode,
+                mode: Some(sequence.mode),
                 frames_offset: narrow(frames.position(), "the frames' offset")?,
             });
             for frame in &sequence.frames {

@@ -143,3 +143,12 @@ fn each_mode_has_its_own_round() {
         assert_eq!(round.iter().map(|frame| frame.cell).collect::<Vec<_>>(), expected);
     }
 }
+
+#[test]
+fn a_sequence_without_a_mode_plays_once() {
+    let header = [1, 2, 24, 0, 40, 0, 56, 0, 0, 0, 0, 0];
+    let table = [1, 0, 0, 1, 0, 0, 8, 0];
+    let words = [&header[..], &table, &[0, 0, 3, 0xBEEF, 2, 0, 5, 0xBEEF, 6, 7]].concat();
+    let sequence = read(Animations::read, b"RNAN", &[(b"KNBA", &words)]).sequences.remove(0);
+    assert_eq!((sequence.mode, sequence.frames), (PlayMode::Once, vec![Frame::new(7, 5)]));
+}
