@@ -121,10 +121,12 @@ impl<'a> Partners<'a> {
 
     fn tile_choice(&self, user: &File) -> Option<&Choice> {
         let choose = || {
-            let screen = self.screens.get(user);
+            let screen = self.screens.get(user).map(|it| (it.depth(), it.tiles_needed()));
             let cells = self.cells.get(user).map(|it| (it.mapping, it.depth(), it.bytes_needed()));
             let spare = |tiles: &Tiles| match (screen, cells) {
-                (Some(screen), _) => screen.spare_tiles(tiles),
+                (Some((depth, needed)), _) => {
+                    tiles.count().checked_sub(needed).filter(|_| depth == tiles.depth)
+                }
                 (_, Some((mapping, depth, needed))) => {
                     // Tiles with a size may be a background's, which says nothing of mapping.
                     let is_flat = |mapping| mapping == Mapping::TwoDimensional;

@@ -134,14 +134,14 @@ impl Screen {
         })
     }
 
-    fn tiles_needed(&self) -> usize {
+    /// How many tiles it reaches.
+    pub fn tiles_needed(&self) -> usize {
         self.entries.iter().map(|entry| usize::from(entry.tile()) + 1).max().unwrap_or(0)
     }
 
-    /// How many of the tiles it leaves over, if they have its depth and are enough.
-    pub fn spare_tiles(&self, tiles: &Tiles) -> Option<usize> {
-        let agrees = (self.color_mode == ColorMode::Colors16) == (tiles.depth == Depth::Four);
-        tiles.count().checked_sub(self.tiles_needed()).filter(|_| agrees)
+    /// The depth of the tiles that it expects.
+    pub fn depth(&self) -> Depth {
+        if self.color_mode == ColorMode::Colors16 { Depth::Four } else { Depth::Eight }
     }
 
     /// Draws it. `is_extended` says whether the palette is an extended one.
