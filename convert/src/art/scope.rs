@@ -88,7 +88,14 @@ impl<'a> Scope<'a> {
         let by_name = || {
             best(&near, PairingRule::SameName, |file| same_name(file).map(|_| fit(file)))
                 .or_else(|| self.in_twins(format, same_name))
-                .or_else(|| best(&near, PairingRule::NameExtends, extends))
+                .or_else(|| {
+                    // A twin's file wins if it shares more of the name, or as much and fits better.
+                    let in_twins = self.twins.iter().flatten().copied().filter(is_wanted);
+                    let rival = in_twins.filter_map(extends).map(|it| (it.0, it.1)).max();
+                    let holds =
+                        |file: &File| extends(file).filter(|it| Some((it.0, it.1)) >= rival);
+                    best(&near, PairingRule::NameExtends, holds)
+                })
                 .or_else(|| self.in_twins(format, extends))
                 .or_else(|| best(&archive, PairingRule::SameArchive, same_name))
         };

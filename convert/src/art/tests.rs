@@ -124,3 +124,16 @@ fn tiles_with_a_screen_of_their_own_lose_a_tie() {
     let screen = asset(files("BG.nscr IngameBG.ncgr bottombg.ncgr bottombg.nscr"), "BG.nscr");
     assert_eq!(partners(&screen), [("IngameBG.ncgr", PairingRule::NameExtends)]);
 }
+
+#[test]
+fn a_twin_that_shares_more_of_the_name_or_fits_better_wins() {
+    let deep = Tiles::from_indices(Depth::Eight, 8, &[1; 64]).unwrap().write().unwrap();
+    for near in [Entry::new("race_m_b.ncgr", Format::Ncgr, deep.into()), file("race.ncgr")] {
+        let inputs = vec![
+            holder("Race.carc", vec![file("race_m.nscr"), near]),
+            holder("Race_us.carc", files("race_m_o.ncgr")),
+        ];
+        let screen = asset(inputs, "Race.carc/race_m.nscr");
+        assert_eq!(partners(&screen), [("Race_us.carc/race_m_o.ncgr", PairingRule::Twin)]);
+    }
+}
