@@ -89,10 +89,14 @@ impl Track {
 
     fn note(&mut self, key: u8, velocity: u8, length: u32) -> Result<()> {
         let key = key.saturating_add_signed(self.transpose).min(127);
-        let length = if length == 0 && !self.is_tied { UNTIMED_NOTE } else { length };
+        let length = if length == 0 { UNTIMED_NOTE } else { length };
         let is_held =
             |at: usize| matches!(self.events[at].1, Event::Note { key: it, .. } if it == key);
         if !self.is_muted && !self.tied_note.is_some_and(is_held) {
+            // A tied key that the next one replaces at once is never heard.
+            if let Some(at) = self.tied_note.take_if(|&mut at| self.events[at].0 == self.tick) {
+                self.events.remove(at);
+            }
             self.end_tied_note(self.tick);
             self.tied_note = self.is_tied.then_some(self.events.len());
             self.events.push((self.tick, Event::Note { key, velocity, length }));

@@ -127,6 +127,17 @@ mod tests {
     }
 
     #[test]
+    fn a_tied_note_of_length_0_sounds() {
+        assert_eq!(notes(&play(b"\xC8\x01\x3C\x40\0\xFF").unwrap(), 0), [(0, 60, 192)]);
+        let held = play(b"\xC7\0\xC8\x01\x3C\x40\0\x94\x07\0\0").unwrap();
+        assert_eq!(notes(&held, 0), [(0, 60, 192)]);
+        let ended = play(b"\xC7\0\xC8\x01\x3C\x40\0\x80\x05\xFF").unwrap();
+        assert_eq!(notes(&ended, 0), [(0, 60, 5)]);
+        let replaced = play(b"\xC7\0\xC8\x01\x3C\x40\0\x3E\x40\0\x80\x05\xFF").unwrap();
+        assert_eq!(notes(&replaced, 0), [(0, 62, 5)]);
+    }
+
+    #[test]
     fn a_random_operand_covers_its_range() {
         let played = play(b"\xD4\x40\xA0\x3C\x40\x05\0\x07\0\xFC\xFF").unwrap();
         let lengths: std::collections::BTreeSet<_> =
