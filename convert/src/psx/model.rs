@@ -107,7 +107,8 @@ impl Builder<'_> {
         let mut sheet = None;
         match look.texture {
             Some((texture, Some(choice))) => {
-                sheet = Some(self.sheet(texture, choice, alpha.map_or(Drawing::Opaque, Drawing::Blended))?);
+                let drawing = alpha.map_or(Drawing::Opaque, Drawing::Blended);
+                sheet = Some(self.sheet(texture, choice, drawing)?);
             }
             Some((Texture { depth, page: [x, y], .. }, None)) => self.output.warnings.push(format!(
                 "no {}-bit TIM lies in the texture page at ({x}, {y}); give one with --textures",
