@@ -52,7 +52,7 @@ pub(crate) fn convert(context: &Context, course: &Course, output: &mut Output) -
         id: slot.map(|slot| slot.id),
         title: slot.map(|slot| slot.title.to_owned()),
         world_units_per_metre: WORLD_UNITS_PER_MODEL_UNIT,
-        forces_fog: slot.is_none_or(|slot| !slot.keeps_fog_flags()),
+        forces_fog: course.forces_fog(),
         scene: relative_path(&path, &scene),
         track: model_link(course.track),
         sky: model_link(course.sky),

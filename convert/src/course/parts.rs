@@ -57,6 +57,11 @@ impl<'a> Course<'a> {
         courses::Course::by_archive(&self.root.stem)
     }
 
+    /// Whether the game turns fog on for all the track's materials.
+    pub(super) fn forces_fog(&self) -> bool {
+        self.slot().is_none_or(|slot| !slot.keeps_fog_flags())
+    }
+
     /// The model of a map object: the course's own, or else the game's shared one.
     pub(super) fn object_model(
         &self,

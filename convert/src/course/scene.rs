@@ -31,6 +31,7 @@ pub(super) struct Built {
 
 struct Builder<'a> {
     context: &'a Context<'a>,
+    course: &'a Course<'a>,
     warnings: &'a mut Warnings,
     built: Built,
     /// Each model as it was imported, by file and choice of skin.
@@ -51,6 +52,7 @@ pub(super) fn build(
     let built = Built { scene: Scene::new(course.name()), models, partners, has_collision };
     let mut builder = Builder {
         context,
+        course,
         warnings,
         built,
         prefabs: BTreeMap::new(),
@@ -70,7 +72,7 @@ pub(super) fn build(
         add_collision(&mut builder.built.scene, &collision, None);
     }
     if let Some(map) = map {
-        builder.add_objects(course, map);
+        builder.add_objects(map);
         markers::add(&mut builder.built.scene, map);
     }
     builder.built.scene.animations = vec![merged(builder.channels)];
@@ -78,13 +80,13 @@ pub(super) fn build(
 }
 
 impl Builder<'_> {
-    fn add_objects(&mut self, course: &Course, map: &Nkm) {
+    fn add_objects(&mut self, map: &Nkm) {
         let group = self.built.scene.add_node(Node::new("objects", None));
         let mut missing = BTreeSet::new();
         for (index, object) in map.objects.iter().enumerate() {
             let node = self.built.scene.add_node(object_node(index, object, group));
             for &name in object.kind().map_or(&[][..], |kind| kind.models) {
-                match course.object_model(self.context.catalog, name) {
+                match self.course.object_model(self.context.catalog, name) {
                     Some(file) => self.place(file, object.skin_frame(), node),
                     None => drop(missing.insert(name)),
                 }
@@ -123,8 +125,15 @@ impl Builder<'_> {
 
     fn import(&mut self, file: &File, skin_frame: Option<u16>) -> Option<Prefab> {
         let context = self.context;
-        let models = parts::read(file, ModelFile::read, self.warnings)?.models;
-        let (model, plan) = models.first().zip(context.plan.models(file.id).first())?;
+        let mut models = parts::read(file, ModelFile::read, self.warnings)?.models;
+        let (model, plan) = models.first_mut().zip(context.plan.models(file.id).first())?;
+        if self.course.track.is_some_and(|track| track.id == file.id) {
+            // The game changes these as it loads a course.
+            for attributes in model.materials.iter_mut().map(|material| &mut material.attributes) {
+                attributes.set_fog(attributes.fog() || self.course.forces_fog());
+                attributes.set_translucent_writes_depth(true);
+            }
+        }
         // The game plays the first clip of each file that has the model's own name.
         let mut formats = HashSet::new();
         let mut clips = plan.clips.clone();

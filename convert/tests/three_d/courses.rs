@@ -141,3 +141,14 @@ fn only_models_leaves_the_scene_out_and_the_textures_in() {
             .contains(&"road")
     );
 }
+
+#[test]
+fn the_game_forces_fog_on_the_track_of_most_courses() {
+    let fog = |archive: &str, material: &str| {
+        let glb = convert(&[part("demo.carc", archive)]).glb(&format!("{archive}/course.glb"));
+        let place = glb.names("materials").iter().position(|&name| name == material).unwrap();
+        glb.json["materials"][place]["extras"]["fog"] == true
+    };
+    assert!(fog("a.carc", "road") && !fog("a.carc", "dome"));
+    assert!(!fog("desert_course.carc", "road"));
+}
