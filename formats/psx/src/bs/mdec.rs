@@ -133,6 +133,11 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
+
         #[test]
         fn the_transform_is_the_formula_to_within_rounding(
             coefficients in prop::collection::vec(-1024..1024, 1..=64),
