@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use cartwheel_core::{Error, Result, Warnings};
+pub(crate) use cartwheel_extract::join;
 use cartwheel_extract::{Entry, UniqueNames};
 use cartwheel_library::{Format, MANIFEST_NAME};
 
@@ -157,11 +158,6 @@ impl<'a> Catalog<'a> {
     pub(crate) fn container(&self, file: &File) -> Option<&File<'a>> {
         self.ancestors(file).find(|ancestor| ancestor.format() != Format::Folder)
     }
-}
-
-/// `name` inside `folder`, which is empty at the root.
-pub(crate) fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
 /// How a document at the library path `from` refers to the library path `to`.

@@ -39,5 +39,5 @@ pub use input::{OpenError, OpenOptions, open, open_bytes};
 pub use names::{UniqueNames, printable, safe_name};
 pub use spool::Spool;
 pub use store::{FolderStore, Foreign, Leftovers, MemoryStore, Store, Stored, ZipStore};
-pub use tree::walk;
+pub use tree::{join, walk};
 pub use write::{Depth, Extraction, extract};

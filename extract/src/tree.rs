@@ -21,7 +21,8 @@ pub fn walk(inputs: &[Entry]) -> impl Iterator<Item = (String, &Entry)> {
     })
 }
 
-pub(crate) fn join(folder: &str, name: &str) -> String {
+/// `name` inside `folder`, which is empty at the root.
+pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
