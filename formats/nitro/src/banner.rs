@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use bitfield_struct::bitfield;
 use cartwheel_core::{Error, Picture, Reader, Result, Rgb555, Warnings, Writer};
-use crc::{CRC_16_MODBUS, Crc};
 
 use crate::g2d::{Depth, Mapping, Tiles};
+use crate::rom::crc16;
 
 /// The language of each title, in order. Early banners lack the last two.
 pub const LANGUAGES: [&str; 8] =
@@ -21,7 +21,6 @@ const ANIMATION_STEPS: usize = 64;
 /// Each version, with the bytes that the checksum which it added covers.
 const VERSIONS: [(u16, Range<usize>); 4] =
     [(1, 0x20..0x840), (2, 0x20..0x940), (3, 0x20..0xA40), (ANIMATED, 0x1240..0x23C0)];
-const CHECKSUM: Crc<u16> = Crc::<u16>::new(&CRC_16_MODBUS);
 
 /// A cartridge's icon and titles.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -106,7 +105,7 @@ impl Banner {
         }
         for ((_, range), stored) in VERSIONS[..=level].iter().zip(checksums) {
             let covered = file.at(range.start, "the banner")?.bytes(range.len(), "the banner")?;
-            if CHECKSUM.checksum(covered) != stored {
+            if crc16(covered) != stored {
                 warnings.push(format!("its checksum {stored:#06X} is wrong"));
             }
         }
@@ -167,7 +166,7 @@ impl Banner {
             file.align(VERSIONS[level].1.start, 0).bytes(&self.animation_bytes()?);
         }
         for (index, (_, range)) in VERSIONS[..=level].iter().enumerate() {
-            let checksum = CHECKSUM.checksum(&file.as_slice()[range.clone()]);
+            let checksum = crc16(&file.as_slice()[range.clone()]);
             file.put_at(2 + 2 * index, checksum);
         }
         Ok(file.finish())
