@@ -31,13 +31,10 @@ pub(crate) fn convert(context: &Context, course: &Course, output: &mut Output) -
     let scene = output.write_at(join(&course.root.path, COURSE_SCENE_NAME), built.scene.to_glb()?);
 
     let path = join(&course.root.path, COURSE_DOCUMENT_NAME);
-    let link = |file: &File, suffix| relative_path(&path, &format!("{}{suffix}", file.path));
-    let placed = |file: Option<&File>| {
-        file.filter(|file| built.models.contains(&file.id)).map(|file| file.id)
-    };
-    let model_link = |file| {
-        placed(file)
-            .map(|id| relative_path(&path, &context.plan.first_glb(context.catalog.get(id))))
+    let link = |file: &File| relative_path(&path, &format!("{}.json", file.path));
+    let model_link = |file: Option<&File>| {
+        file.filter(|file| built.models.contains(&file.id))
+            .map(|file| relative_path(&path, &context.plan.first_glb(file)))
     };
     let slot = course.slot();
     let objects =
@@ -56,9 +53,9 @@ pub(crate) fn convert(context: &Context, course: &Course, output: &mut Output) -
         scene: relative_path(&path, &scene),
         track: model_link(course.track),
         sky: model_link(course.sky),
-        collision: course.collision.filter(|_| built.has_collision).map(|file| link(file, ".json")),
-        map: course.map.filter(|_| map.is_some()).map(|file| link(file, ".json")),
-        other_maps: course.other_maps(context.catalog).map(|file| link(file, ".json")).collect(),
+        collision: course.collision.filter(|_| built.has_collision).map(link),
+        map: course.map.filter(|_| map.is_some()).map(link),
+        other_maps: course.other_maps(context.catalog).map(link).collect(),
         objects: objects.collect(),
     };
     output.write_at(path.clone(), to_json(&document));
