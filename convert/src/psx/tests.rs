@@ -126,11 +126,8 @@ fn every_format_is_known_by_its_content_and_fails_when_cut() {
 
 #[test]
 fn mutated_files_never_panic() {
-    let mut state = 1u64;
-    let mut random = |limit: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % limit
-    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut random = |limit: usize| rng.usize(..limit);
     for (name, bytes) in samples() {
         for round in 0..150 {
             let mut bytes = bytes.clone();

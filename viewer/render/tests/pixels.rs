@@ -306,11 +306,8 @@ fn broken_geometry_is_skipped() {
 
 #[test]
 fn any_number_of_threads_gives_the_same_pixels() {
-    let mut state = 1_u32;
-    let mut number = || {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        (state >> 8) as f32 / (1 << 23) as f32 - 1.0
-    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut number = || rng.f32() * 2.0 - 1.0;
     let batches = (0..60).map(|index: u8| {
         let mut vertex = || {
             let position = Vec3::new(number(), number(), number() - 0.6) * 4.0;
