@@ -1,18 +1,18 @@
-//! Runs the real binary in a scratch folder.
+//! The commands that read dumps, run in a scratch folder.
+
+mod support;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use cartwheel_library::{Manifest, Status};
 use cartwheel_nitro::compression::compress_lz10;
 use cartwheel_nitro::narc;
 use cartwheel_nitro::rom::Cartridge;
 use serde_json::{Value, json};
-use tempfile::TempDir;
-
-struct Scratch(TempDir);
+use support::Scratch;
 
 impl Scratch {
     /// A folder that holds `game.nds`.
@@ -21,17 +21,7 @@ impl Scratch {
         let archive = narc::write(&[("data.lz", &packed[..]), ("\x1b[2J", b"text")]).unwrap();
         let mut cartridge = Cartridge::new("TEST", "AMCP");
         cartridge.files = vec![("a.narc".into(), archive), ("z".into(), vec![1; 99])];
-        let scratch = Self(tempfile::tempdir().unwrap());
-        scratch.write("game.nds", &cartridge.write().unwrap());
-        scratch
-    }
-
-    fn write(&self, path: &str, bytes: &[u8]) {
-        fs::write(self.0.path().join(path), bytes).unwrap();
-    }
-
-    fn read(&self, path: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(path)).unwrap()
+        Self::holding("game.nds", &cartridge.write().unwrap())
     }
 
     fn manifest(&self, library: &str) -> Manifest {
@@ -48,21 +38,6 @@ impl Scratch {
             )
         };
         paths.map(read).collect()
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cartwheel"));
-        command.current_dir(self.0.path()).args(arguments.split(' '));
-        command
-    }
-
-    /// Runs a command that must end with `status`, and returns its stdout and stderr.
-    fn run(&self, arguments: &str, status: i32) -> (String, String) {
-        let output = self.command(arguments).output().unwrap();
-        let [out, errors] =
-            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-        assert_eq!(output.status.code(), Some(status), "{arguments}:\n{out}{errors}");
-        (out, errors)
     }
 }
 
@@ -133,7 +108,7 @@ fn wrong_usage_exits_2_and_writes_nothing() {
     ] {
         assert!(scratch.run(arguments, 2).1.starts_with("error: "));
     }
-    assert_eq!(fs::read_dir(scratch.0.path()).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(scratch.path(".")).unwrap().count(), 1);
 }
 
 #[test]
@@ -192,7 +167,7 @@ fn the_demo_converts_with_only_its_intended_warnings_and_can_be_run_again() {
 #[test]
 fn the_demo_disc_gives_one_library_in_every_form_and_part_of_it_when_cut() {
     let (scratch, disc) = (Scratch::new(), cartwheel_demo::disc().unwrap());
-    let mut zip = zip::ZipWriter::new(fs::File::create(scratch.0.path().join("demo.zip")).unwrap());
+    let mut zip = zip::ZipWriter::new(fs::File::create(scratch.path("demo.zip")).unwrap());
     for (name, bytes) in [("demo.cue", &disc.cue), ("demo.bin", &disc.bin)] {
         scratch.write(name, bytes);
         zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();

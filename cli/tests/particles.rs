@@ -1,19 +1,17 @@
 //! `cartwheel particles`, run in a scratch folder.
 
+mod support;
+
 use std::fs::{self, File};
 use std::io::BufReader;
-use std::path::PathBuf;
-use std::process::Command;
 
 use cartwheel_core::Picture;
 use serde_json::{Value, json};
-use tempfile::TempDir;
+use support::Scratch;
 
 /// One point emitter whose particles live for four ticks.
 const FIRST: &[u8] = include_bytes!("../../viewer/particles/tests/vectors/00_first/effect.spa");
 const BACKGROUND: [u8; 4] = [0x28, 0x2E, 0x3C, 255];
-
-struct Scratch(TempDir);
 
 /// A picture's size, each frame's delay, and each frame's pixels.
 type Frames = ([u32; 2], Vec<(u16, u16)>, Vec<Vec<[u8; 4]>>);
@@ -21,33 +19,20 @@ type Frames = ([u32; 2], Vec<(u16, u16)>, Vec<Vec<[u8; 4]>>);
 impl Scratch {
     /// A folder that holds `a.spa`, and the library `lib` made from it.
     fn new() -> Self {
-        let scratch = Self(TempDir::new().unwrap());
-        fs::write(scratch.path("a.spa"), FIRST).unwrap();
+        let scratch = Self::holding("a.spa", FIRST);
         scratch.run("convert a.spa -o lib", 0);
         scratch
     }
 
-    fn path(&self, path: &str) -> PathBuf {
-        self.0.path().join(path)
-    }
-
     /// Runs a command that must end with `status`, and returns all that it printed.
-    fn run(&self, arguments: &str, status: i32) -> String {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cartwheel"));
-        command.current_dir(self.0.path()).env("CARTWHEEL_CACHE", self.path("cache"));
-        let output = command.args(arguments.split(' ')).output().unwrap();
-        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(status), "{arguments}:\n{printed}");
-        printed
-    }
-
-    fn bytes(&self, path: &str) -> Vec<u8> {
-        fs::read(self.path(path)).unwrap()
+    fn printed(&self, arguments: &str, status: i32) -> String {
+        let (out, errors) = self.run(arguments, status);
+        out + &errors
     }
 
     /// Changes the library's only resource.
     fn edit(&self, change: impl FnOnce(&mut Value)) {
-        let mut document: Value = serde_json::from_slice(&self.bytes("lib/a.spa.json")).unwrap();
+        let mut document: Value = serde_json::from_slice(&self.read("lib/a.spa.json")).unwrap();
         change(&mut document["resources"][0]);
         fs::write(self.path("lib/a.spa.json"), format!("{document:#}")).unwrap();
     }
@@ -87,16 +72,13 @@ fn every_kind_of_input_gives_the_same_animation() {
             ),
             0,
         );
-        assert!(
-            scratch.bytes(&format!("out/{index}.png")) == scratch.bytes("out/0.png"),
-            "{input}"
-        );
+        assert!(scratch.read(&format!("out/{index}.png")) == scratch.read("out/0.png"), "{input}");
     }
     let (size, delays, frames) = scratch.frames("out/0.png");
     assert_eq!((size, delays), ([40, 30], vec![(1, 60); 5]));
     assert!(frames[0] != frames[1]);
     scratch.run("particles a.spa -o other.png --size 40x30 --ticks 5 --seed 1", 0);
-    assert!(scratch.bytes("other.png") != scratch.bytes("out/0.png"));
+    assert!(scratch.read("other.png") != scratch.read("out/0.png"));
 }
 
 #[test]
@@ -139,7 +121,7 @@ fn edits_to_the_json_and_the_png_show() {
     assert_eq!(colors()[1], [247, 0, 0, 255]);
 
     scratch.edit(|resource| resource["drag"] = json!(300));
-    let printed = scratch.run("particles lib -o b.png", 1);
+    let printed = scratch.printed("particles lib -o b.png", 1);
     assert!(
         printed.contains("a.spa.json: resources[0].drag") && printed.contains("line"),
         "{printed}"
@@ -165,7 +147,7 @@ fn a_sprite_sheet_holds_the_animations_frames_where_its_json_says() {
     scratch.run("particles a.spa -o a.png --sprite-sheet s.png --size 24x16 --ticks 5 --background transparent", 0);
     let (frames, ([width, height], _, sheet)) =
         (scratch.frames("a.png").2, scratch.frames("s.png"));
-    let document: Value = serde_json::from_slice(&scratch.bytes("s.json")).unwrap();
+    let document: Value = serde_json::from_slice(&scratch.read("s.json")).unwrap();
     assert_eq!(([width, height], &document["image"]), ([72, 32], &json!("s.png")));
     for (index, frame) in frames.iter().enumerate() {
         let [x, y] =
@@ -179,13 +161,14 @@ fn a_sprite_sheet_holds_the_animations_frames_where_its_json_says() {
 #[test]
 fn a_sprite_sheets_json_replaces_only_another_sprite_sheets() {
     let scratch = Scratch::new();
-    let archive = scratch.bytes("lib/a.spa.json");
+    let archive = scratch.read("lib/a.spa.json");
     for input in ["lib", "lib/a.spa.json"] {
-        let printed = scratch.run(&format!("particles {input} --sprite-sheet lib/a.spa.png"), 1);
+        let printed =
+            scratch.printed(&format!("particles {input} --sprite-sheet lib/a.spa.png"), 1);
         assert!(printed.contains("a.spa.json is there already"), "{printed}");
         scratch.run(&format!("particles {input} --sprite-sheet s.png --size 8"), 0);
     }
-    assert!(scratch.bytes("lib/a.spa.json") == archive && !scratch.path("lib/a.spa.png").exists());
+    assert!(scratch.read("lib/a.spa.json") == archive && !scratch.path("lib/a.spa.png").exists());
 }
 
 /// A library whose resource has these fields, and shows plain white squares.
@@ -206,7 +189,7 @@ fn inked(pixels: &[[u8; 4]]) -> usize {
 #[test]
 fn a_slow_endless_emitter_runs_until_it_has_given_birth_twice() {
     let scratch = squares(&json!({ "emitter_life": 0, "rate": 0.25, "interval": 80 }));
-    let printed = scratch.run("particles lib -o a.png --size 4", 0);
+    let printed = scratch.printed("particles lib -o a.png --size 4", 0);
     // Births on ticks 240 and 560, the last seen for four, and one empty frame.
     assert!(printed.contains("565 ticks, with up to 1 particle."), "{printed}");
 }
@@ -234,18 +217,20 @@ fn a_contact_sheet_shows_a_burst_once_it_has_opened() {
 #[test]
 fn an_effect_of_no_size_and_an_empty_archive_say_so() {
     let scratch = squares(&json!({ "size": 0 }));
-    assert!(scratch.run("particles lib -o a.png --size 4", 0).contains("it draws nothing"));
+    assert!(scratch.printed("particles lib -o a.png --size 4", 0).contains("it draws nothing"));
     let header = [&FIRST[..8], &[0; 16], &[32, 0, 0, 0], &[0; 4]].concat();
     fs::write(scratch.path("empty.spa"), header).unwrap();
-    assert!(scratch.run("particles empty.spa --list", 0).contains("0 resources, 0 textures"));
-    assert!(scratch.run("particles empty.spa --contact-sheet e.png", 0).contains("0 resources"));
-    assert!(scratch.run("particles empty.spa -o e.gif", 1).contains("the archive is empty"));
+    assert!(scratch.printed("particles empty.spa --list", 0).contains("0 resources, 0 textures"));
+    assert!(
+        scratch.printed("particles empty.spa --contact-sheet e.png", 0).contains("0 resources")
+    );
+    assert!(scratch.printed("particles empty.spa -o e.gif", 1).contains("the archive is empty"));
 }
 
 #[test]
 fn the_demo_is_listed_and_drawn_without_an_input() {
     let scratch = Scratch::new();
-    let list = scratch.run("particles --list --contact-sheet all.png --size 30 --ticks 20", 0);
+    let list = scratch.printed("particles --list --contact-sheet all.png --size 30 --ticks 20", 0);
     assert!(list.contains("   2  sphere shell, billboard; one burst of 56; life 84"), "{list}");
     assert!(list.contains("Drew 17 resources") && list.contains("Using the cache"), "{list}");
     let ([width, _], _, sheet) = scratch.frames("all.png");
@@ -264,9 +249,11 @@ fn what_cannot_be_shown_is_explained() {
     let scratch = Scratch::new();
     scratch.edit(|resource| resource["texture"] = json!(9));
     assert!(
-        scratch.run("particles lib", 0).contains("0  has no defined result: it uses texture 9")
+        scratch.printed("particles lib", 0).contains("0  has no defined result: it uses texture 9")
     );
-    assert!(scratch.run("particles lib -o a.png", 1).contains("resource 0 has no defined result"));
+    assert!(
+        scratch.printed("particles lib -o a.png", 1).contains("resource 0 has no defined result")
+    );
     scratch.run("particles lib --contact-sheet all.png", 0);
 
     fs::create_dir(scratch.path("many")).unwrap();
@@ -283,7 +270,7 @@ fn what_cannot_be_shown_is_explained() {
         ("a.spa -o a.png --ticks 100000 --size 4096", 1, "over a limit"),
     ];
     for (arguments, status, message) in mistakes {
-        let printed = scratch.run(&format!("particles {arguments}"), status);
+        let printed = scratch.printed(&format!("particles {arguments}"), status);
         assert!(printed.contains(message), "{printed}");
     }
     assert!(!scratch.path("a.png").exists());
@@ -294,9 +281,10 @@ fn runs_at_the_same_time_share_a_cache() {
     let scratch = &Scratch::new();
     std::thread::scope(|scope| {
         for index in 0..6 {
-            scope
-                .spawn(move || scratch.run(&format!("particles a.spa -o {index}.png --size 8"), 0));
+            scope.spawn(move || {
+                scratch.printed(&format!("particles a.spa -o {index}.png --size 8"), 0)
+            });
         }
     });
-    assert!((1..6).all(|index| scratch.bytes(&format!("{index}.png")) == scratch.bytes("0.png")));
+    assert!((1..6).all(|index| scratch.read(&format!("{index}.png")) == scratch.read("0.png")));
 }
