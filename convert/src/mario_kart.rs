@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cartwheel_core::{Result, Rgba};
+use cartwheel_core::Result;
 use cartwheel_export::gltf::{
     AlphaMode, Material, Mesh, Node, NodeId, Primitive, Scene, linear_color,
 };
@@ -52,40 +52,14 @@ fn material(surface: Surface) -> Material {
         surface.name().map_or_else(|| format!("surface_{}", surface.number()), str::to_owned);
     let is_solid = surface.is_floor() || surface.is_wall();
     Material {
-        base_color: linear_color(color(surface)).extend(if is_solid { 1.0 } else { TRIGGER_ALPHA }),
+        base_color: linear_color(surface.color()).extend(if is_solid {
+            1.0
+        } else {
+            TRIGGER_ALPHA
+        }),
         alpha_mode: if is_solid { AlphaMode::Opaque } else { AlphaMode::Blend },
         double_sided: true,
         extras: json!({ "surface": surface }),
         ..Material::new(name)
     }
-}
-
-fn color(surface: Surface) -> Rgba {
-    let rgb: u32 = match surface {
-        Surface::Road => 0x8C8C94,
-        Surface::SlipperyRoad => 0xD9C58B,
-        Surface::LightOffRoad => 0x9CCC65,
-        Surface::OffRoad => 0x43A047,
-        Surface::SoundTrigger => 0xF8BBD0,
-        Surface::HeavyOffRoad => 0x1B5E20,
-        Surface::VerySlippery => 0xB3E5FC,
-        Surface::BoostPad => 0xFF9800,
-        Surface::Wall => 0x3F5FBF,
-        Surface::WallNotForCamera => 0x7E9BE8,
-        Surface::OutOfBounds => 0x8E2B2B,
-        Surface::FallBoundary => 0xF44336,
-        Surface::JumpPad => 0xFFEB3B,
-        Surface::FloorNotForKarts => 0x795548,
-        Surface::WallNotForKarts => 0x455A64,
-        Surface::CannonTrigger => 0xE040FB,
-        Surface::EdgeWall => 0x009688,
-        Surface::FlowingWater => 0x00BCD4,
-        Surface::MinimumSpeedBoostPad => 0xFF5722,
-        Surface::Loop => 0x9C27B0,
-        Surface::SpecialRoad => 0xD7CCC8,
-        Surface::SoftWall => 0x9575CD,
-        Surface::RouteTrigger => 0x69F0AE,
-        _ => 0xFFFFFF,
-    };
-    (rgb << 8 | 0xFF).to_be_bytes()
 }

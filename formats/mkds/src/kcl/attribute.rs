@@ -1,7 +1,7 @@
 //! What a prism is made of.
 
 use cartwheel_core::fields::Bits;
-use cartwheel_core::{named_values, packed_fields};
+use cartwheel_core::{Rgba, named_values, packed_fields};
 
 packed_fields! {
     /// What a prism is made of, and who collides with it.
@@ -98,6 +98,37 @@ impl Surface {
     /// Whether a kart bumps into it.
     pub const fn is_wall(self) -> bool {
         Self::WALLS >> self.number() & 1 != 0
+    }
+
+    /// The colour in which it is drawn.
+    pub fn color(self) -> Rgba {
+        let rgb: u32 = match self {
+            Self::Road => 0x8C8C94,
+            Self::SlipperyRoad => 0xD9C58B,
+            Self::LightOffRoad => 0x9CCC65,
+            Self::OffRoad => 0x43A047,
+            Self::SoundTrigger => 0xF8BBD0,
+            Self::HeavyOffRoad => 0x1B5E20,
+            Self::VerySlippery => 0xB3E5FC,
+            Self::BoostPad => 0xFF9800,
+            Self::Wall => 0x3F5FBF,
+            Self::WallNotForCamera => 0x7E9BE8,
+            Self::OutOfBounds => 0x8E2B2B,
+            Self::FallBoundary => 0xF44336,
+            Self::JumpPad => 0xFFEB3B,
+            Self::FloorNotForKarts => 0x795548,
+            Self::WallNotForKarts => 0x455A64,
+            Self::CannonTrigger => 0xE040FB,
+            Self::EdgeWall => 0x009688,
+            Self::FlowingWater => 0x00BCD4,
+            Self::MinimumSpeedBoostPad => 0xFF5722,
+            Self::Loop => 0x9C27B0,
+            Self::SpecialRoad => 0xD7CCC8,
+            Self::SoftWall => 0x9575CD,
+            Self::RouteTrigger => 0x69F0AE,
+            _ => 0xFFFFFF,
+        };
+        (rgb << 8 | 0xFF).to_be_bytes()
     }
 
     /// For a floor, its place in a kart's `grip` and `speed_factor`.

@@ -1,6 +1,7 @@
 //! The course map: objects, checkpoints, routes, start and respawn points, areas and cameras.
 
 mod container;
+mod drawing;
 mod links;
 mod places;
 mod references;
@@ -12,6 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use container::Layout;
+pub use drawing::{CHECKPOINT_COLOR, Route, metres, orientation};
 pub use links::{Index, Links};
 pub use places::{
     Area, AreaKind, AreaShape, Camera, CameraKind, FieldOfView, FogColor, IntroScreen, Object,

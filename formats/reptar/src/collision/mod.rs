@@ -1,6 +1,7 @@
 //! `LEVELnn.COL`: the open spans between floors and ceilings, on a grid. All else is solid.
 
 mod build;
+mod faces;
 mod query;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use build::{CollisionBuilder, Floor};
+pub use faces::{Side, TileFace};
 pub use query::{Probe, Span};
 
 use crate::flags::flag_set;

@@ -21,6 +21,10 @@ const TEXT_BRIGHTNESS: u16 = 127;
 const SHADOW_BRIGHTNESS: u16 = 1;
 const SHADOW_OFFSET: i32 = 2;
 
+const FRAMES_A_TILE: usize = 30;
+/// The brightness that goes from one tile to the next in each frame of a fade.
+const FADE_STEP: usize = 16;
+
 const IMAGE_CELLS: usize = 384;
 const TILE: usize = 128;
 const TILE_CELLS: usize = TILE / 4;
@@ -48,6 +52,32 @@ impl Backdrops {
             vram::picture(&rows.concat(), TILE_CELLS, Depth::Four, &palette, Drawing::Opaque)
         };
         [2, 3, 4, 5, 0, 1].into_iter().map(tile).collect::<Result<_>>().map(Self)
+    }
+
+    /// The backdrop after a card has shown for some of the game's frames. There is none if the
+    /// tiles are missing.
+    pub fn at(&self, frame: usize) -> Option<Picture> {
+        let (turn, since) = (frame / FRAMES_A_TILE, frame % FRAMES_A_TILE);
+        let tile = |turn: usize| self.0.get(turn.checked_rem(self.0.len())?);
+        let (new, risen) = (tile(turn)?, (since + 1) * FADE_STEP);
+        let Some(old) = turn.checked_sub(1).and_then(tile).filter(|_| risen < NEUTRAL.into())
+        else {
+            return Some(new.clone());
+        };
+        let mixed = new.colors().enumerate().map(|(at, new_color)| {
+            let old_color =
+                old.pixel(at % new.width() % old.width(), at / new.width() % old.height());
+            std::array::from_fn(|channel| {
+                let [old, new] = [old_color, new_color].map(|color| usize::from(color[channel]));
+                ((old * (usize::from(NEUTRAL) - risen) + new * risen) / usize::from(NEUTRAL)) as u8
+            })
+        });
+        Picture::direct(new.width(), new.height(), mixed.collect()).ok()
+    }
+
+    /// The frames after which every tile has shown.
+    pub fn period(&self) -> usize {
+        self.0.len() * FRAMES_A_TILE
     }
 }
 
