@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use cartwheel_convert::{Options, convert};
+use cartwheel_demo::DISC_IMAGE_NAME;
 use cartwheel_extract::{Depth, Entry, extract, open_bytes, safe_name};
 use cartwheel_library::{Format, MANIFEST_NAME, Manifest, load};
 
+use crate::demo::CARTRIDGE_NAME;
 use crate::destination::{Destination, cannot_write, open_inputs};
 use crate::report::{Outcome, Progress, complain};
 
@@ -50,7 +52,7 @@ fn fill(input: Option<&Path>, only: &[Format]) -> Result<PathBuf> {
     let root = folder(input, only)?;
     let inputs = match input {
         Some(path) => open_inputs(&[path.to_owned()], root.parent())?,
-        None => vec![open_bytes("demo.nds", cartwheel_demo::cartridge()?)],
+        None => demo(only)?,
     };
     let _turn = wait_for(&root)
         .with_context(|| format!("{}; {VARIABLE} can name another folder", cannot_write(&root)))?;
@@ -76,6 +78,14 @@ fn fill(input: Option<&Path>, only: &[Format]) -> Result<PathBuf> {
         kept.first().map_or(String::new(), |path| format!(", with your edits, as in {path}"));
     complain(format_args!("Using the cache {}{edits}", root.display()));
     Ok(root)
+}
+
+fn demo(only: &[Format]) -> Result<Vec<Entry>> {
+    let mut inputs = vec![open_bytes(CARTRIDGE_NAME, cartwheel_demo::cartridge()?)];
+    if only.is_empty() {
+        inputs.push(open_bytes(DISC_IMAGE_NAME, cartwheel_demo::disc()?.bin));
+    }
+    Ok(inputs)
 }
 
 /// Runs on one input share its folder, and take turns to refresh it.

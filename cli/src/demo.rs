@@ -10,7 +10,7 @@ use crate::convert::write_library;
 use crate::destination::{Destination, cannot_write, open_inputs};
 use crate::report::{self, Outcome, say};
 
-const CARTRIDGE_NAME: &str = "demo.nds";
+pub(crate) const CARTRIDGE_NAME: &str = "demo.nds";
 const CUE_NAME: &str = "demo.cue";
 
 pub(crate) fn run(&DemoArgs { ref output, force }: &DemoArgs) -> Result<Outcome> {

@@ -35,14 +35,49 @@ impl Frame {
 
     /// Replaces its pixels with a list's, on rayon's current pool.
     pub fn draw(&mut self, list: &DrawList) {
-        raster::draw(list, self.size, &mut self.groups);
+        raster::draw(list, Some(list.background), self.size, &mut self.groups);
     }
 
-    /// Each row's pixels as they would look over black, which is what a window wants.
+    /// Draws a list over its pixels. The list's background plays no part, and depth starts anew.
+    pub fn draw_over(&mut self, list: &DrawList) {
+        raster::draw(list, None, self.size, &mut self.groups);
+    }
+
+    /// Replaces a rectangle with another frame, each of whose pixels covers `zoom` by `zoom`.
+    /// `place` is the left, top, right and bottom, the last two exclusive.
+    pub fn paste(&mut self, other: &Self, place: [usize; 4], zoom: usize) {
+        let ([left, top, right, bottom], zoom) = (place, zoom.max(1));
+        let right = right.min(self.size[0]).min(left.saturating_add(other.size[0] * zoom));
+        let stride = self.size[0].next_multiple_of(LANES);
+        let rows = bytemuck::cast_slice_mut(&mut self.groups).chunks_mut(stride);
+        let sources = other.packed_rows().flat_map(|row| std::iter::repeat_n(row, zoom));
+        for (row, source) in rows.take(bottom).skip(top).zip(sources) {
+            let row: &mut [u32] = row.get_mut(left..right).unwrap_or_default();
+            if zoom == 1 {
+                row.copy_from_slice(&source[..row.len()]);
+            } else {
+                row.chunks_mut(zoom).zip(source).for_each(|(run, &pixel)| run.fill(pixel));
+            }
+        }
+    }
+
+    /// Fills `pixels`, in rows from the top, with `0x00RRGGBB` as they would look over black.
+    pub fn copy_to_window(&self, pixels: &mut [u32]) {
+        for (row, source) in pixels.chunks_mut(self.size[0]).zip(self.packed_rows()) {
+            for (pixel, color) in row.iter_mut().zip(source) {
+                *pixel = (color & 0xFF) << 16 | color & 0xFF00 | color >> 16 & 0xFF;
+            }
+        }
+    }
+
+    fn packed_rows(&self) -> impl Iterator<Item = &[u32]> {
+        let rows = bytemuck::cast_slice(&self.groups).chunks(self.size[0].next_multiple_of(LANES));
+        rows.map(|row| &row[..self.size[0]])
+    }
+
+    /// Each row's pixels as they would look over black.
     pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = Rgba>> {
-        self.groups.chunks(self.size[0].div_ceil(LANES)).map(|row| {
-            row.iter().flat_map(|group| group.to_array()).take(self.size[0]).map(i32::to_le_bytes)
-        })
+        self.packed_rows().map(|row| row.iter().map(|pixel| pixel.to_le_bytes()))
     }
 
     /// The colour and straight alpha at a point, which must lie inside the frame.

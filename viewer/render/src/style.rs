@@ -109,7 +109,9 @@ pub enum Blend {
     Cutout,
     /// It mixes the pixel with what is there.
     Alpha,
-    /// The same in the DS's five bits. A translucent pixel is not drawn over another that has
+    /// The same, where colours and texels are already multiplied by their alpha.
+    Premultiplied,
+    /// Alpha in the DS's five bits. A translucent pixel is not drawn over another that has
     /// the same polygon id.
     Ds {
         /// From 0 to 63.

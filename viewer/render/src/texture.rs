@@ -40,6 +40,12 @@ impl Texture {
         Ok(Self { size, texels })
     }
 
+    /// A copy of its texels.
+    pub fn to_picture(&self) -> Picture {
+        let colors = self.texels.iter().map(|texel| texel.to_le_bytes()).collect();
+        Picture::direct(self.size[0], self.size[1], colors).expect("it was made from a picture")
+    }
+
     /// Its width and height.
     pub fn size(&self) -> [usize; 2] {
         self.size

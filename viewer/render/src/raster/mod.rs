@@ -13,6 +13,7 @@ mod triangle;
 
 use std::ops::Range;
 
+use cartwheel_core::Rgba;
 use rayon::prelude::*;
 use wide::i32x8;
 
@@ -25,7 +26,13 @@ pub(crate) const LANES: usize = 8;
 /// Few enough that a band's depth stays in the processor's cache.
 const BAND_ROWS: usize = 16;
 
-pub(crate) fn draw(list: &DrawList, size: [usize; 2], groups: &mut [i32x8]) {
+/// With no `background`, it draws over what `groups` hold.
+pub(crate) fn draw(
+    list: &DrawList,
+    background: Option<Rgba>,
+    size: [usize; 2],
+    groups: &mut [i32x8],
+) {
     let batches = list.batches.par_iter().map(|batch| {
         let triangles = transform::triangles(list, batch, size);
         let rows = triangles.iter().map(|triangle| triangle.rows.clone());
@@ -37,7 +44,7 @@ pub(crate) fn draw(list: &DrawList, size: [usize; 2], groups: &mut [i32x8]) {
     let bands = groups.par_chunks_mut(stride * BAND_ROWS).enumerate();
     bands.for_each_init(Default::default, |scratch, (index, colors)| {
         let (top, bottom) = (index * BAND_ROWS, (index + 1) * BAND_ROWS);
-        let mut band = Band::new(top..bottom, stride, colors, scratch, list.background);
+        let mut band = Band::new(top..bottom, stride, colors, scratch, background);
         let is_crossed = |rows: &Range<usize>| rows.start < bottom && rows.end > top;
         for (shader, triangles, _) in batches.iter().filter(|(.., rows)| is_crossed(rows)) {
             for triangle in triangles.iter().filter(|triangle| is_crossed(&triangle.rows)) {

@@ -38,11 +38,13 @@ impl<'a> Band<'a> {
         stride: usize,
         colors: &'a mut [i32x8],
         scratch: &'a mut Scratch,
-        background: Rgba,
+        background: Option<Rgba>,
     ) -> Self {
-        let [red, green, blue, alpha] = background.map(|level| all(level.into()));
-        let opacity = alpha / all(255.0);
-        colors.fill(pack([red * opacity, green * opacity, blue * opacity, alpha]));
+        if let Some(background) = background {
+            let [red, green, blue, alpha] = background.map(|level| all(level.into()));
+            let opacity = alpha / all(255.0);
+            colors.fill(pack([red * opacity, green * opacity, blue * opacity, alpha]));
+        }
         scratch.0.clear();
         scratch.0.resize(colors.len(), [all(f32::MIN), all(NO_ID)]);
         Self { rows, stride, colors, hidden: &mut scratch.0 }
@@ -227,7 +229,7 @@ fn coverage(
             let solid = seen & alpha.simd_ge(all(127.5));
             Coverage { solid, drawn: solid, weight: f32x8::ONE }
         }
-        Blend::Alpha | Blend::Psx(_) => Coverage {
+        Blend::Alpha | Blend::Premultiplied | Blend::Psx(_) => Coverage {
             solid: seen & alpha.simd_ge(all(254.5)),
             drawn: seen & alpha.simd_ge(all(0.5)),
             weight: within(alpha, 255.0) * all(1.0 / 255.0),
@@ -255,6 +257,10 @@ fn mix(blend: Blend, front: Color, back: Color, solid: Mask, weight: f32x8) -> C
         let mixed = semi_transparent(mode, front, back);
         let channel = |at: usize| solid.select(front[at], mixed[at]);
         return [channel(0), channel(1), channel(2), channel(3)];
+    }
+    if blend == Blend::Premultiplied {
+        let channel = |at: usize| front[at] + back[at] * (f32x8::ONE - weight);
+        return [channel(0), channel(1), channel(2), back[3] + (front[3] - back[3]) * weight];
     }
     let channel = |at: usize| back[at] + (front[at] - back[at]) * weight;
     [channel(0), channel(1), channel(2), channel(3)]

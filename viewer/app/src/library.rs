@@ -1,0 +1,96 @@
+//! A library on disk, and the loading of its files.
+//!
+//! A file is named by its path from the library's root, with `/` between the names, as in the
+//! manifest. A path in a document counts from that document, and [`link`] resolves it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use cartwheel_core::Warnings;
+use cartwheel_library::{Document, LoadError, MANIFEST_NAME, Manifest, from_json};
+use cartwheel_render::Texture;
+use cartwheel_render::gltf::Model;
+
+/// A folder of converted files. Only the manifest is held, so each load sees the latest edit.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Library {
+    /// The folder.
+    pub root: PathBuf,
+    /// What is in it.
+    pub manifest: Manifest,
+}
+
+impl Library {
+    /// Reads the manifest in the folder `root`.
+    pub fn open(root: impl Into<PathBuf>) -> Result<Self, LoadError> {
+        let mut library = Self { root: root.into(), manifest: Manifest::default() };
+        library.manifest = library.document(MANIFEST_NAME)?;
+        Ok(library)
+    }
+
+    /// Where a file is on disk.
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.root.join(file)
+    }
+
+    /// A file's bytes.
+    pub fn bytes(&self, file: &str) -> Result<Vec<u8>, LoadError> {
+        read(&self.path(file))
+    }
+
+    /// A JSON document.
+    pub fn document<T: Document>(&self, file: &str) -> Result<T, LoadError> {
+        from_json(&self.bytes(file)?, &self.path(file))
+    }
+
+    /// A `.glb`. What it holds that cannot be drawn goes to `warnings`.
+    pub fn model(&self, file: &str, warnings: &mut Warnings) -> Result<Model, LoadError> {
+        Model::read(&self.bytes(file)?, warnings).map_err(|error| self.invalid(file, error))
+    }
+
+    /// A PNG, or the first frame of an APNG.
+    pub fn texture(&self, file: &str) -> Result<Texture, LoadError> {
+        Texture::from_png(&self.bytes(file)?).map_err(|error| self.invalid(file, error))
+    }
+
+    /// The error for a file whose content is wrong.
+    pub fn invalid(&self, file: &str, mistake: impl ToString) -> LoadError {
+        LoadError::Invalid { file: self.path(file), message: mistake.to_string() }
+    }
+}
+
+/// The file that `path` names when it stands in `document`.
+pub fn link(document: &str, path: &str) -> String {
+    let mut names: Vec<&str> = document.split('/').collect();
+    names.pop();
+    for name in path.split(['/', '\\']) {
+        match name {
+            "" | "." => {}
+            ".." if names.last().is_some_and(|&last| last != "..") => drop(names.pop()),
+            _ => names.push(name),
+        }
+    }
+    names.join("/")
+}
+
+/// Only an ordinary file is read: a device or a pipe might never end.
+pub(crate) fn read(file: &Path) -> Result<Vec<u8>, LoadError> {
+    let bytes = file.metadata().and_then(|metadata| match metadata.is_file() {
+        true => std::fs::read(file),
+        false => Err(io::Error::other("it is not a file")),
+    });
+    bytes.map_err(|source| LoadError::Io { file: file.to_owned(), source })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::link;
+
+    #[test]
+    fn a_link_counts_from_its_document() {
+        assert_eq!(link("a/b/course.json", "track.glb"), "a/b/track.glb");
+        assert_eq!(link("a/b/course.json", "../c/./sky.glb"), "a/c/sky.glb");
+        assert_eq!(link("a/course.json", r"..\..\..\mine.png"), "../../mine.png");
+    }
+}
