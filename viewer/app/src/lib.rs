@@ -7,3 +7,4 @@ pub mod overlays;
 pub mod particles;
 pub mod screen;
 pub mod window;
+pub mod sound;
