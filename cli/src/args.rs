@@ -9,6 +9,7 @@ use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::particles::ParticlesArgs;
+use crate::play::PlayArgs;
 
 const AFTER_HELP: &str = "\
 Start with `cartwheel demo`, or with `cartwheel convert game.nds -o out` (or game.cue).
@@ -39,6 +40,8 @@ pub(crate) enum Command {
     Convert(ConvertArgs),
     /// List, draw or bake the resources of a particle archive
     Particles(Box<ParticlesArgs>),
+    /// Race on a course, or play a level of Search for Reptar
+    Play(Box<PlayArgs>),
     /// Replay particle scripts, and write the exact state after every tick
     Trace(TraceArgs),
     /// Print a completion script for a shell
@@ -147,7 +150,7 @@ pub(crate) enum MovieFormat {
     Avi,
 }
 
-fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
+pub(crate) fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
     let side = |text: &str| text.trim().parse::<NonZeroU16>().ok().map(|it| it.get().into());
     let sides = text.split_once(['x', 'X', '×']);
     let size = sides.and_then(|(width, height)| side(width).zip(side(height)));

@@ -8,6 +8,7 @@ mod destination;
 mod extract;
 mod info;
 mod particles;
+mod play;
 mod report;
 mod trace;
 
@@ -39,6 +40,7 @@ fn run(args: Args) -> Result<Outcome> {
         Command::Extract(args) => extract::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Particles(args) => particles::run(&args),
+        Command::Play(args) => play::run(&args),
         Command::Trace(args) => trace::run(&args),
         Command::Completions { shell } => {
             // The generator panics if it cannot write, so it gets a buffer rather than a pipe.

@@ -79,6 +79,7 @@ documents! {
     "reptar_states" version 1: cartwheel_reptar::states::StateTables,
     "reptar_sprites" version 1: crate::level::SpriteList,
     "reptar_sprite_sequences" version 1: cartwheel_reptar::sprites::SpriteSequences,
+    "replay" version 1: crate::replay::Replay,
     "manifest" version 1: crate::Manifest,
     "spa" version 1: cartwheel_nitro::spa::Spa,
     "bmg" version 1: cartwheel_nitro::bmg::Bmg,

@@ -13,6 +13,7 @@ pub mod level;
 mod manifest;
 mod pretty;
 pub mod psx;
+pub mod replay;
 pub mod reptar_data;
 pub mod sound;
 pub mod sprite_sheet;

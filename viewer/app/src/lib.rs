@@ -5,6 +5,7 @@ mod labels;
 pub mod library;
 pub mod overlays;
 pub mod particles;
+pub mod play;
 pub mod screen;
-pub mod window;
 pub mod sound;
+pub mod window;
