@@ -1,7 +1,5 @@
 //! Opens a command's inputs, and the folder or zip that it writes.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -78,17 +76,9 @@ impl Destination {
     }
 }
 
-/// Writes a file that the user named, whole or not at all, making its folder if need be.
+/// Writes a file that the user named.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let folder = std::path::absolute(path)?.with_file_name("");
-        std::fs::create_dir_all(&folder)?;
-        // Opened in the ordinary way, so that it gets the ordinary permissions.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().with_context(|| cannot_write(path))
+    cartwheel_library::write_whole(path, bytes).with_context(|| cannot_write(path))
 }
 
 pub(crate) fn cannot_write(path: &Path) -> String {

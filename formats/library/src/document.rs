@@ -1,11 +1,13 @@
 //! The kinds of JSON document, and their schemas.
 
+use std::path::Path;
+
 use cartwheel_nitro::g3d::animation::{self, AnimationFile};
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::json::schema_of;
+use crate::json::{LoadError, from_json, open, schema_of, to_json};
 
 /// A type that stands alone as a JSON file, under the fields `kind` and `format_version`.
 pub trait Document: Serialize + DeserializeOwned + JsonSchema {
@@ -25,6 +27,17 @@ macro_rules! documents {
         /// Every kind of document with its JSON Schema.
         pub fn schemas() -> Vec<(&'static str, Schema)> {
             vec![$(($kind, schema_of::<$type>())),*]
+        }
+
+        /// Reads a document of any kind. Gives its kind, and its text as Cartwheel writes it.
+        pub fn reformat(bytes: &[u8], file: &Path) -> Result<(&'static str, Vec<u8>), LoadError> {
+            match &*open(bytes, file)?.1.kind {
+                $($kind => Ok(($kind, to_json(&from_json::<$type>(bytes, file)?))),)*
+                other => Err(LoadError::Invalid {
+                    file: file.to_owned(),
+                    message: format!("this release knows no document of the kind {other:?}"),
+                }),
+            }
         }
     };
 }

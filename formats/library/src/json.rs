@@ -1,5 +1,6 @@
 //! Writing and reading documents.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
@@ -10,8 +11,8 @@ use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 
-use crate::Document;
 use crate::pretty::Pretty;
+use crate::{Document, read_whole};
 
 /// The fields around a document's own. `$schema` is what editors add to find the schema.
 const ENVELOPE_FIELDS: [&str; 3] = ["kind", "format_version", "$schema"];
@@ -58,13 +59,28 @@ pub fn to_json<T: Document>(document: &T) -> Vec<u8> {
 
 /// Reads the document in `file`.
 pub fn load<T: Document>(file: &Path) -> Result<T, LoadError> {
-    let bytes =
-        std::fs::read(file).map_err(|source| LoadError::Io { file: file.to_owned(), source })?;
-    from_json(&bytes, file)
+    from_json(&read_whole(file)?, file)
 }
 
 /// Reads a document from the bytes of `file`, which may start with a byte-order mark.
 pub fn from_json<T: Document>(bytes: &[u8], file: &Path) -> Result<T, LoadError> {
+    let invalid = |message| LoadError::Invalid { file: file.to_owned(), message };
+    let (text, envelope) = open(bytes, file)?;
+    check_envelope::<T>(envelope).map_err(invalid)?;
+    parse::<Body<T>>(&text).map(|body| body.0).map_err(invalid)
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a Cartwheel document")]
+pub(crate) struct Envelope {
+    pub(crate) kind: String,
+    format_version: u32,
+}
+
+pub(crate) fn open<'a>(
+    bytes: &'a [u8],
+    file: &Path,
+) -> Result<(Cow<'a, str>, Envelope), LoadError> {
     let invalid = |message| LoadError::Invalid { file: file.to_owned(), message };
     let (text, encoding, had_errors) = encoding_rs::UTF_8.decode(bytes);
     if had_errors {
@@ -73,19 +89,11 @@ pub fn from_json<T: Document>(bytes: &[u8], file: &Path) -> Result<T, LoadError>
             encoding.name()
         )));
     }
-    check_envelope::<T>(&text).map_err(invalid)?;
-    parse::<Body<T>>(&text).map(|body| body.0).map_err(invalid)
+    let envelope = parse(&text).map_err(invalid)?;
+    Ok((text, envelope))
 }
 
-fn check_envelope<T: Document>(text: &str) -> Result<(), String> {
-    #[derive(Deserialize)]
-    #[serde(expecting = "a Cartwheel document")]
-    struct Envelope {
-        kind: String,
-        format_version: u32,
-    }
-
-    let Envelope { kind, format_version } = parse(text)?;
+fn check_envelope<T: Document>(Envelope { kind, format_version }: Envelope) -> Result<(), String> {
     if kind != T::KIND {
         return Err(format!("its kind is {kind:?}, where {:?} is needed", T::KIND));
     }

@@ -7,6 +7,7 @@ pub mod art;
 pub mod course;
 pub mod disc;
 mod document;
+mod files;
 mod format;
 mod json;
 pub mod level;
@@ -19,7 +20,8 @@ pub mod sound;
 pub mod sprite_sheet;
 pub mod textures;
 
-pub use document::{Document, schemas};
+pub use document::{Document, reformat, schemas};
+pub use files::{read_whole, write_whole};
 pub use format::Format;
 pub use json::{LoadError, from_json, load, to_json};
 pub use manifest::{Asset, MANIFEST_NAME, Manifest, Pairing, PairingRule, Status};

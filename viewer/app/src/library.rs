@@ -3,11 +3,10 @@
 //! A file is named by its path from the library's root, with `/` between the names, as in the
 //! manifest. A path in a document counts from that document, and [`link`] resolves it.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use cartwheel_core::Warnings;
-use cartwheel_library::{Document, LoadError, MANIFEST_NAME, Manifest, from_json};
+use cartwheel_library::{Document, LoadError, MANIFEST_NAME, Manifest, load, read_whole};
 use cartwheel_render::Texture;
 use cartwheel_render::gltf::Model;
 
@@ -36,12 +35,12 @@ impl Library {
 
     /// A file's bytes.
     pub fn bytes(&self, file: &str) -> Result<Vec<u8>, LoadError> {
-        read(&self.path(file))
+        read_whole(&self.path(file))
     }
 
     /// A JSON document.
     pub fn document<T: Document>(&self, file: &str) -> Result<T, LoadError> {
-        from_json(&self.bytes(file)?, &self.path(file))
+        load(&self.path(file))
     }
 
     /// A `.glb`. What it holds that cannot be drawn goes to `warnings`.
@@ -72,15 +71,6 @@ pub fn link(document: &str, path: &str) -> String {
         }
     }
     names.join("/")
-}
-
-/// Only an ordinary file is read: a device or a pipe might never end.
-pub(crate) fn read(file: &Path) -> Result<Vec<u8>, LoadError> {
-    let bytes = file.metadata().and_then(|metadata| match metadata.is_file() {
-        true => std::fs::read(file),
-        false => Err(io::Error::other("it is not a file")),
-    });
-    bytes.map_err(|source| LoadError::Io { file: file.to_owned(), source })
 }
 
 #[cfg(test)]
