@@ -1,18 +1,21 @@
 //! The flags, whose comments are the help text.
 
+use std::ffi::OsString;
 use std::num::NonZeroU16;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cartwheel_library::Format;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::gallery::GalleryArgs;
 use crate::particles::ParticlesArgs;
 use crate::play::PlayArgs;
+use crate::view::ViewArgs;
 
 const AFTER_HELP: &str = "\
-Start with `cartwheel demo`, or with `cartwheel convert game.nds -o out` (or game.cue).
+Start with `cartwheel demo`, `cartwheel view game.nds` or `cartwheel convert game.nds -o out` (or game.cue).
 
 Exit status: 0 if all went well; 1 if some file failed and the rest were written;
 2 for wrong usage, or if nothing could be read.";
@@ -28,9 +31,26 @@ pub(crate) struct Args {
     pub(crate) jobs: Option<u16>,
 }
 
+impl Args {
+    /// The command line. A path by itself, as when a file is dropped on the program, means `view`.
+    pub(crate) fn of_this_run() -> Self {
+        let mut words: Vec<OsString> = std::env::args_os().collect();
+        let is_path = |word: &OsString| {
+            let text = word.to_string_lossy();
+            let is_command =
+                text.starts_with('-') || text == "help" || Command::has_subcommand(&text);
+            !is_command && (text.contains(['.', '/', '\\']) || Path::new(word).exists())
+        };
+        if words.get(1).is_some_and(is_path) {
+            words.insert(1, "view".into());
+        }
+        Self::parse_from(words)
+    }
+}
+
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
-    /// Write a small original cartridge and disc, and convert them
+    /// Write a small original cartridge and disc, convert them, and draw their gallery
     Demo(DemoArgs),
     /// Show the tree of files, with formats and sizes
     Info(InfoArgs),
@@ -38,6 +58,10 @@ pub(crate) enum Command {
     Extract(ExtractArgs),
     /// Convert everything inside to glTF, PNG, JSON, WAV and MIDI
     Convert(ConvertArgs),
+    /// Write a page with a picture of everything in a library
+    Gallery(GalleryArgs),
+    /// Look at everything in a dump or a library; `cartwheel INPUT` does the same
+    View(Box<ViewArgs>),
     /// List, draw or bake the resources of a particle archive
     Particles(Box<ParticlesArgs>),
     /// Race on a course, or play a level of Search for Reptar

@@ -1,11 +1,14 @@
 //! Turns an INPUT into a library: as it is if it is one, or else by converting it into a cache.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
+use cartwheel_app::viewer::{self, Converted, Converter};
 use cartwheel_convert::{Options, convert};
 use cartwheel_demo::DISC_IMAGE_NAME;
 use cartwheel_extract::{Depth, Entry, extract, open_bytes, safe_name};
@@ -29,9 +32,29 @@ impl Library {
         let root = match input {
             Some(folder) if folder.join(MANIFEST_NAME).is_file() => folder.to_owned(),
             Some(file) if file.ends_with(MANIFEST_NAME) => file.with_file_name(""),
-            _ => fill(input, only)?,
+            _ => announce(fill(input, only, &|_, _| {})?),
         };
         Ok(Self { manifest: load(&root.join(MANIFEST_NAME))?, root })
+    }
+}
+
+/// Converts for the viewer, which asks again after every edit.
+#[derive(Default)]
+pub(crate) struct Cache {
+    announced: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl Converter for Cache {
+    fn convert(
+        &self,
+        input: Option<&Path>,
+        progress: viewer::Progress,
+    ) -> Result<Converted, String> {
+        let converted = fill(input, &[], progress).map_err(|error| format!("{error:#}"))?;
+        if self.announced.lock().is_ok_and(|mut roots| roots.insert(converted.root.clone())) {
+            announce(converted.clone());
+        }
+        Ok(converted)
     }
 }
 
@@ -48,7 +71,7 @@ fn folder(input: Option<&Path>, only: &[Format]) -> Result<PathBuf> {
     Ok(cache.join(format!("{}-{:016x}", safe_name(&name.to_string_lossy()), hasher.finish())))
 }
 
-fn fill(input: Option<&Path>, only: &[Format]) -> Result<PathBuf> {
+fn fill(input: Option<&Path>, only: &[Format], watcher: viewer::Progress) -> Result<Converted> {
     let root = folder(input, only)?;
     let inputs = match input {
         Some(path) => open_inputs(&[path.to_owned()], root.parent())?,
@@ -58,7 +81,10 @@ fn fill(input: Option<&Path>, only: &[Format]) -> Result<PathBuf> {
         .with_context(|| format!("{}; {VARIABLE} can name another folder", cannot_write(&root)))?;
     let destination = Destination::create(&root, "cache", false)?;
     let progress = Progress::start("Converting");
-    let show = |done, total| progress.show(done, total);
+    let show = |done, total| {
+        progress.show(done, total);
+        watcher(done, total);
+    };
     let kept = if let Some(library) = zipped_library(&inputs) {
         let extraction = extract(&library.children, Depth::Shallow, destination.store(), &show);
         if let Some((source, error)) = extraction.failures.first() {
@@ -74,10 +100,14 @@ fn fill(input: Option<&Path>, only: &[Format]) -> Result<PathBuf> {
     };
     drop(progress);
     destination.finish(Outcome::Success)?;
+    Ok(Converted { root, kept })
+}
+
+fn announce(Converted { root, kept }: Converted) -> PathBuf {
     let edits =
         kept.first().map_or(String::new(), |path| format!(", with your edits, as in {path}"));
     complain(format_args!("Using the cache {}{edits}", root.display()));
-    Ok(root)
+    root
 }
 
 fn demo(only: &[Format]) -> Result<Vec<Entry>> {

@@ -20,7 +20,12 @@ pub(crate) fn run(ConvertArgs { transfer, choices }: &ConvertArgs) -> Result<Out
     let options = options(choices)?;
     let inputs = open_inputs(&transfer.inputs, Some(&transfer.output))?;
     let destination = Destination::of(transfer, &format!("convert {choices:?}"))?;
-    write_library(&inputs, &options, destination, transfer)
+    let (outcome, has_outputs) = write_library(&inputs, &options, destination, transfer)?;
+    match has_outputs {
+        true => say(format_args!("Next: cartwheel view {}", arguments(&[&transfer.output]))),
+        false => say(format_args!("Next: cartwheel info {}", arguments(&transfer.inputs))),
+    }
+    Ok(outcome)
 }
 
 fn options(choices: &Choices) -> Result<Options> {
@@ -55,13 +60,13 @@ fn partners(flag: &str, paths: &[PathBuf], formats: &[Format]) -> Result<Vec<Ent
     Ok(entries)
 }
 
-/// Converts `inputs`, and tells the user what came of it.
+/// Converts `inputs`, and tells the user what came of it. Also gives whether there is any output.
 pub(crate) fn write_library(
     inputs: &[Entry],
     options: &Options,
     destination: Destination,
     transfer: &Transfer,
-) -> Result<Outcome> {
+) -> Result<(Outcome, bool)> {
     let progress = Progress::start("Converting");
     let conversion =
         convert(inputs, options, destination.store(), &|done, total| progress.show(done, total))
@@ -88,19 +93,7 @@ pub(crate) fn write_library(
     } else {
         summarise(manifest, conversion.written, transfer);
     }
-    let scenes = manifest
-        .assets
-        .iter()
-        .flat_map(|asset| &asset.outputs)
-        .filter(|path| path.ends_with(".glb"));
-    match scenes.min_by_key(|path| !path.ends_with("course.glb")) {
-        Some(scene) => say(format_args!(
-            "Next: in Blender, choose File > Import > glTF 2.0 and open {}",
-            transfer.output.join(scene).display()
-        )),
-        None => say(format_args!("Next: cartwheel info {}", arguments(&transfer.inputs))),
-    }
-    Ok(outcome)
+    Ok((outcome, !is_fruitless))
 }
 
 fn summarise(manifest: &Manifest, written: usize, transfer: &Transfer) {

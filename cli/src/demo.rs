@@ -8,6 +8,7 @@ use cartwheel_extract::Stored;
 use crate::args::{DemoArgs, Transfer};
 use crate::convert::write_library;
 use crate::destination::{Destination, cannot_write, open_inputs};
+use crate::gallery;
 use crate::report::{self, Outcome, say};
 
 pub(crate) const CARTRIDGE_NAME: &str = "demo.nds";
@@ -36,5 +37,9 @@ pub(crate) fn run(&DemoArgs { ref output, force }: &DemoArgs) -> Result<Outcome>
     let transfer = Transfer { inputs, output: output.join("library"), force };
     let inputs = open_inputs(&transfer.inputs, None)?;
     let library = Destination::create(&transfer.output, "demo", force)?;
-    write_library(&inputs, &Options::default(), library, &transfer)
+    let (converted, _) = write_library(&inputs, &Options::default(), library, &transfer)?;
+    let drawn = gallery::write(&transfer.output, "The Cartwheel demo", force)?;
+    let library = report::arguments(&[&transfer.output]);
+    say(format_args!("Next: open it in a browser, or run cartwheel view {library}"));
+    Ok(converted.max(drawn))
 }

@@ -6,23 +6,25 @@ mod convert;
 mod demo;
 mod destination;
 mod extract;
+mod gallery;
 mod info;
 mod particles;
 mod play;
 mod report;
 mod trace;
+mod view;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::args::{Args, Command};
 use crate::report::Outcome;
 
 fn main() -> ExitCode {
-    let outcome = run(Args::parse()).unwrap_or_else(|error| {
+    let outcome = run(Args::of_this_run()).unwrap_or_else(|error| {
         if error.downcast_ref().is_some_and(report::is_closed_pipe) {
             return Outcome::Success;
         }
@@ -39,6 +41,8 @@ fn run(args: Args) -> Result<Outcome> {
         Command::Info(args) => info::run(&args),
         Command::Extract(args) => extract::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Gallery(args) => gallery::run(&args),
+        Command::View(args) => view::run(*args),
         Command::Particles(args) => particles::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Trace(args) => trace::run(&args),

@@ -1,6 +1,8 @@
 //! Shows what is in a Cartwheel library. It reads converted files only.
 
 pub mod cards;
+pub mod catalog;
+pub mod gallery;
 mod labels;
 pub mod library;
 pub mod overlays;
@@ -8,4 +10,7 @@ pub mod particles;
 pub mod play;
 pub mod screen;
 pub mod sound;
+mod stage;
+mod staging;
+pub mod viewer;
 pub mod window;

@@ -31,7 +31,7 @@ impl Bounds {
     }
 
     /// Where `transform` takes its corners.
-    pub(crate) fn corners(self, transform: Affine3A) -> [Vec3; 8] {
+    pub fn corners(self, transform: Affine3A) -> [Vec3; 8] {
         std::array::from_fn(|corner| {
             let is_high = BVec3::from([1, 2, 4].map(|axis| corner & axis != 0));
             transform.transform_point3(Vec3::select(is_high, self.max, self.min))

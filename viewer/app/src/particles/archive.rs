@@ -4,12 +4,12 @@ use std::path::Path;
 
 use cartwheel_core::Warnings;
 use cartwheel_export::png;
-use cartwheel_library::{LoadError, load};
+use cartwheel_library::{LoadError, load, read_whole};
 use cartwheel_nitro::spa::{self, Spa};
 use cartwheel_render::{Sampler, Texture, Wrap};
 
 /// The resources of one archive, with their textures ready to draw.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Archive {
     pub(super) spa: Spa,
     /// Each texture's PNG file and sampler, unless it has no picture.
@@ -24,10 +24,7 @@ impl Archive {
         let textures = spa.textures.iter().enumerate().map(|(index, texture)| {
             let file = texture.image.as_ref().map(|image| document.with_file_name("").join(image));
             let (file, bytes) = match file.filter(|file| file.is_file()) {
-                Some(file) => match std::fs::read(&file) {
-                    Ok(bytes) => (file, bytes),
-                    Err(source) => return Err(LoadError::Io { file, source }),
-                },
+                Some(file) => read_whole(&file).map(|bytes| (file, bytes))?,
                 None => match spa.picture(index, &mut Warnings::new()) {
                     Ok(picture) => (document.to_owned(), png::encode(&picture)),
                     Err(_) => return Ok(None),
@@ -47,6 +44,20 @@ impl Archive {
     /// The archive's document.
     pub fn spa(&self) -> &Spa {
         &self.spa
+    }
+
+    /// The document, for changing its resources. Its textures must stay as they are.
+    pub(crate) fn spa_mut(&mut self) -> &mut Spa {
+        &mut self.spa
+    }
+
+    /// The textures whose PNG is no longer the picture that the document's own texels give.
+    pub(crate) fn repainted(&self) -> impl Iterator<Item = usize> {
+        (0..self.textures.len()).filter(|&index| {
+            let stored = self.spa.picture(index, &mut Warnings::new()).ok();
+            let shown = self.textures[index].as_ref().map(|(_, sampler)| &sampler.texture);
+            stored.as_ref().map(Texture::from).as_ref() != shown
+        })
     }
 
     /// The resources whose rate is above 0. The others only keep a number free.

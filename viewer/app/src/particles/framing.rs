@@ -8,6 +8,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::run::Sprite;
 use super::{Archive, Options};
+use crate::staging::eye_that_sees;
 
 /// A long lens, so that particles keep nearly one size.
 pub(super) const FIELD_OF_VIEW: f32 = 30_f32.to_radians();
@@ -31,24 +32,9 @@ impl Framing {
         let slope = Vec2::new(width / height, 1.0) * (FIELD_OF_VIEW / 2.0).tan() * FILL;
         let corners =
             sprites.filter(|sprite| !sprite.has_escaped).flat_map(|sprite| sprite.corners);
-        // Each side of the view is a plane, and slides in until it touches a corner.
-        let reaches = corners.clone().map(|corner| {
-            let widening = slope * corner.z;
-            (corner.xy() + widening, widening - corner.xy(), corner.z)
-        });
-        let touched = reaches.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1), a.2.max(b.2)));
-        let (high, low, front) = touched.unwrap_or((Vec2::ONE, Vec2::ONE, 0.0));
-        let distance = (((high + low) / (2.0 * slope)).max_element() - front).max(1e-3);
-        let eye = ((high - low) / 2.0).extend(front + distance);
-
-        // On the axis with room to spare, centre what is seen rather than the planes.
-        let seen = corners.map(|corner| [(corner - eye).xy() / (eye.z - corner.z); 2]);
-        let [least, most] =
-            seen.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
-        let room = (slope * eye.z - (high + low) / 2.0).max(Vec2::ZERO);
-        let shift = (least.midpoint(most) * distance).clamp(-room, room);
-        let distance = distance / options.zoom;
-        Self { eye: (eye.xy() + shift).extend(front + distance), near: distance / 100.0 }
+        let (eye, distance) = eye_that_sees(corners, slope);
+        let nearer = distance / options.zoom;
+        Self { eye: eye + Vec3::Z * (nearer - distance), near: nearer / 100.0 }
     }
 
     /// Where the world's origin is in a picture, and how many pixels a unit covers there.
@@ -58,21 +44,27 @@ impl Framing {
         (half + Vec2::new(-self.eye.x, self.eye.y) * scale, scale)
     }
 
-    /// One tick's quads, as the console blends them.
+    /// One tick's picture.
     pub(super) fn draw(
         self,
         sprites: &[Sprite],
         archive: &Archive,
         options: &Options,
     ) -> Result<Picture> {
-        let lens = Lens::Perspective { field_of_view: FIELD_OF_VIEW };
-        let view = Affine3A::from_translation(-self.eye);
-        let mut list = DrawList::new(Camera { view, lens, near: self.near, ..Camera::default() });
+        let mut list = self.list(sprites, archive);
         list.background = options.background;
-        list.batches.extend(sprites.iter().map(|sprite| batch(sprite, archive)));
         let mut frame = Frame::new(options.size[0], options.size[1])?;
         frame.draw(&list);
         Ok(frame.to_picture())
+    }
+
+    /// One tick's quads, as the console blends them.
+    pub(super) fn list(self, sprites: &[Sprite], archive: &Archive) -> DrawList<'static> {
+        let lens = Lens::Perspective { field_of_view: FIELD_OF_VIEW };
+        let view = Affine3A::from_translation(-self.eye);
+        let mut list = DrawList::new(Camera { view, lens, near: self.near, ..Camera::default() });
+        list.batches.extend(sprites.iter().map(|sprite| batch(sprite, archive)));
+        list
     }
 }
 
@@ -85,8 +77,8 @@ fn batch(sprite: &Sprite, archive: &Archive) -> Batch<'static> {
         color,
         ..Vertex::at(corners[at])
     }));
-    batch.style.sampler =
-        archive.textures[usize::from(sprite.texture)].as_ref().map(|(_, sampler)| sampler.clone());
+    let texture = archive.textures.get(usize::from(sprite.texture)).and_then(Option::as_ref);
+    batch.style.sampler = texture.map(|(_, sampler)| sampler.clone());
     batch.style.blend = Blend::Ds { polygon_id: sprite.polygon_id };
     batch
 }

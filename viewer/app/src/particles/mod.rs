@@ -9,6 +9,7 @@ mod framing;
 mod preview;
 mod run;
 mod sheets;
+mod take;
 
 pub use archive::Archive;
 use cartwheel_core::Rgba;
@@ -16,6 +17,7 @@ use cartwheel_library::LoadError;
 use cartwheel_particles::CreateError;
 pub use preview::Preview;
 pub use sheets::contact_sheet;
+pub(crate) use take::Take;
 
 /// Why a preview could not be made.
 #[derive(Debug, thiserror::Error)]

@@ -6,7 +6,7 @@ use cartwheel_export::png::{self, Plays};
 use glam::Mat3;
 use rayon::prelude::*;
 
-use super::framing::Framing;
+use super::framing::{Framing, fullest};
 use super::run::{Run, Runner};
 use super::{Archive, Error, Options};
 
@@ -60,6 +60,15 @@ impl<'a> Preview<'a> {
         step: usize,
         finish: impl Fn(usize, Picture) -> Result<T> + Sync,
     ) -> Result<impl Iterator<Item = Result<T>>> {
+        self.frames_from(0, step, finish)
+    }
+
+    fn frames_from<T: Send>(
+        &self,
+        start: usize,
+        step: usize,
+        finish: impl Fn(usize, Picture) -> Result<T> + Sync,
+    ) -> Result<impl Iterator<Item = Result<T>>> {
         let ([width, height], count) = (self.options.size, self.ticks().div_ceil(step));
         let area = Picture::checked_area(width, height)?;
         let what = format!(
@@ -68,17 +77,29 @@ impl<'a> Preview<'a> {
         limits::check(area.saturating_mul(count), limits::PREVIEW_PIXELS, what)?;
         let at_once = PIXELS_AT_ONCE.div_ceil(area);
         Ok((0..count).step_by(at_once).flat_map(move |first| {
-            let ticks =
-                (first..count.min(first + at_once)).into_par_iter().map(|frame| frame * step);
+            let ticks = (first..count.min(first + at_once))
+                .into_par_iter()
+                .map(|frame| (start + frame * step) % self.ticks());
             ticks.map(|tick| finish(tick, self.picture(tick)?)).collect::<Vec<_>>()
         }))
     }
 
     /// A looping APNG with one frame for each tick.
     pub fn to_apng(&self) -> Result<Vec<u8>> {
-        let delay = (1, self.options.tick_rate.max(1));
-        let frames = self.frames(1, |_, picture| Ok(png::Frame { picture, delay }))?;
-        png::encode_stream(self.ticks(), frames, Plays::Forever)
+        self.apng(1, 0)
+    }
+
+    /// A looping APNG of at most `most_frames`. It starts at the fullest moment, since that frame
+    /// is what shows where it does not play.
+    pub(crate) fn to_short_apng(&self, most_frames: usize) -> Result<Vec<u8>> {
+        self.apng(self.ticks().div_ceil(most_frames).max(2), fullest(&self.run.ticks))
+    }
+
+    fn apng(&self, step: usize, first: usize) -> Result<Vec<u8>> {
+        let delay = (narrow(step, "a frame's delay")?, self.options.tick_rate.max(1));
+        let frames =
+            self.frames_from(first, step, |_, picture| Ok(png::Frame { picture, delay }))?;
+        png::encode_stream(self.ticks().div_ceil(step), frames, Plays::Forever)
     }
 
     /// A looping GIF. Where ticks come faster than a GIF can play, it skips some and keeps time.

@@ -102,6 +102,8 @@ impl Motion {
 pub(super) struct Run {
     /// The quads after each tick, in the order in which they are drawn. There is at least one tick.
     pub(super) ticks: Vec<Vec<Sprite>>,
+    /// The emitter slots and the particle slots that are taken after each tick.
+    pub(super) pools: Vec<[usize; 2]>,
     /// Whether the effect was still going at the longest length that is fitted.
     pub(super) is_cut_short: bool,
 }
@@ -133,7 +135,7 @@ impl<'a> Runner<'a> {
         let length = options.ticks.unwrap_or(LONGEST_FIT).max(1);
         limits::check(length, limits::TICKS, "ticks")?;
 
-        let (mut ticks, mut quads) = (Vec::new(), 0);
+        let (mut ticks, mut pools, mut quads) = (Vec::new(), Vec::new(), 0);
         while ticks.len() < length {
             if let Some(emitter) = id.and_then(|id| manager.emitter_mut(id)) {
                 emitter.move_to(options.motion.at(ticks.len()));
@@ -152,6 +154,7 @@ impl<'a> Runner<'a> {
             quads += manager.particle_count();
             limits::check(quads, limits::PREVIEW_QUADS, "particles over all the ticks")?;
             ticks.push(sprites);
+            pools.push([manager.emitters().count(), manager.particle_count()]);
         }
         if options.ticks.is_none() {
             // One empty frame stays, as the pause before the loop.
@@ -161,7 +164,9 @@ impl<'a> Runner<'a> {
         if resource.drag > NEUTRAL_DRAG {
             self.mark_escapes(&mut ticks, resource);
         }
+        pools.truncate(ticks.len());
         Ok(Run {
+            pools,
             is_cut_short: options.ticks.is_none() && manager.emitters().next().is_some(),
             ticks,
         })
