@@ -97,6 +97,11 @@ impl Item {
     pub fn name(&self) -> &str {
         last_name(&self.path)
     }
+
+    /// Its name or, since every course's is the same, that of a course's archive.
+    pub fn title(&self) -> &str {
+        self.path.rsplit('/').nth(1).filter(|_| self.kind == Kind::Course).unwrap_or(self.name())
+    }
 }
 
 /// Why no one item has a name.
@@ -239,7 +244,10 @@ fn items(index: usize, asset: &Asset, own: &[&str]) -> Vec<Item> {
     }
     let is_alone = shown.len() == 1 && !asset.format.is_container();
     let item = |(kind, file): (Kind, &str)| {
-        let path = match (asset.source.as_str(), last_name(file)) {
+        let path = match (
+            asset.source.as_str(),
+            if kind == Kind::Course { "course" } else { last_name(file) },
+        ) {
             ("" | ".", "") => asset.format.name().to_owned(),
             ("" | ".", name) => name.to_owned(),
             (source, name) if is_alone || name.is_empty() || kind == Kind::Particles => {

@@ -61,6 +61,24 @@ impl Frame {
         }
     }
 
+    /// A copy in which each four pixels are one, which smooths the edges of what was drawn.
+    pub fn halved(&self) -> Result<Self> {
+        let mut half = Self::new(self.size[0] / 2, self.size[1] / 2)?;
+        let rows: Vec<_> = self.packed_rows().collect();
+        let stride = half.size[0].next_multiple_of(LANES);
+        let halves = bytemuck::cast_slice_mut::<_, u32>(&mut half.groups).chunks_mut(stride);
+        for (row, [upper, lower]) in halves.zip(rows.as_chunks().0) {
+            let squares = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
+            for (pixel, (&[a, b], &[c, d])) in row.iter_mut().zip(squares) {
+                let corners = [a, b, c, d].map(u32::to_le_bytes);
+                let mean =
+                    |at: usize| (corners.iter().map(|it| u16::from(it[at])).sum::<u16>() + 2) / 4;
+                *pixel = u32::from_le_bytes(std::array::from_fn(|at| mean(at) as u8));
+            }
+        }
+        Ok(half)
+    }
+
     /// Fills `pixels`, in rows from the top, with `0x00RRGGBB` as they would look over black.
     pub fn copy_to_window(&self, pixels: &mut [u32]) {
         for (row, source) in pixels.chunks_mut(self.size[0]).zip(self.packed_rows()) {

@@ -2,7 +2,6 @@
 
 use std::io;
 
-use cartwheel_core::Picture;
 use cartwheel_export::png;
 use cartwheel_library::LoadError;
 use cartwheel_render::Frame;
@@ -50,7 +49,7 @@ impl From<cartwheel_core::Error> for Fault {
 }
 
 pub(super) fn cards<'a>(library: &Library, item: &'a Item, put: Put) -> io::Result<Vec<Card<'a>>> {
-    let card = |face, note| vec![Card { item, name: title(item), note, face }];
+    let card = |face, note| vec![Card { item, name: item.title().to_owned(), note, face }];
     let made = if item.kind == Kind::Particles {
         effects(library, item, put)
     } else {
@@ -61,12 +60,6 @@ pub(super) fn cards<'a>(library: &Library, item: &'a Item, put: Put) -> io::Resu
         Err(Fault::Reading(why)) => Ok(card(Face::Fault(why), None)),
         Err(Fault::Writing(error)) => Err(error),
     }
-}
-
-/// Every course's item has one name, so it takes its archive's.
-fn title(item: &Item) -> String {
-    let folder = item.path.rsplit('/').nth(1).filter(|_| item.kind == Kind::Course);
-    folder.unwrap_or(item.name()).to_owned()
 }
 
 fn face(library: &Library, item: &Item, put: Put) -> Result<(Face, Option<String>), Fault> {
@@ -103,7 +96,7 @@ fn face(library: &Library, item: &Item, put: Put) -> Result<(Face, Option<String
                 if matches!(kind, Kind::Course | Kind::Level) { POSTER } else { THUMBNAIL };
             let mut frame = Frame::new(2 * width, 2 * height)?;
             let face = match stage.draw(&mut frame) {
-                true => store(put, &item.path, &png::encode(&halved(&frame)?))?,
+                true => store(put, &item.path, &png::encode(&frame.halved()?.to_picture()))?,
                 false => Face::Blank,
             };
             (face, stage.title().map(str::to_owned))
@@ -135,7 +128,7 @@ fn effects<'a>(library: &Library, item: &'a Item, put: Put) -> Result<Vec<Card<'
     match archive.emitting().collect::<Vec<_>>() {
         none if none.is_empty() => Ok(vec![Card {
             item,
-            name: title(item),
+            name: item.title().to_owned(),
             note: Some("It emits nothing.".into()),
             face: Face::Blank,
         }]),
@@ -148,21 +141,4 @@ fn store(put: Put, key: &str, file: &[u8]) -> Result<Face, Fault> {
     let path = format!("{PICTURES}/{:016x}.png", xxhash_rust::xxh3::xxh3_64(key.as_bytes()));
     put(&path, file).map_err(Fault::Writing)?;
     Ok(Face::Drawn(path))
-}
-
-/// A frame at half its size, which smooths its edges.
-fn halved(frame: &Frame) -> cartwheel_core::Result<Picture> {
-    let [width, height] = frame.size().map(|side| side / 2);
-    let (mut sums, mut pixels) = (vec![[0_u16; 4]; width], Vec::with_capacity(width * height));
-    for (y, row) in frame.rows().enumerate() {
-        for (x, color) in row.enumerate() {
-            sums[x / 2] = std::array::from_fn(|at| sums[x / 2][at] + u16::from(color[at]));
-        }
-        if y % 2 == 1 {
-            pixels.extend(
-                sums.iter_mut().map(|sum| std::mem::take(sum).map(|level| ((level + 2) / 4) as u8)),
-            );
-        }
-    }
-    Picture::direct(width, height, pixels)
 }

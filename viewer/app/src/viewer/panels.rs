@@ -164,7 +164,7 @@ impl Session {
     fn side(&mut self, ui: &mut Ui, plays: &mut bool) -> Option<Item> {
         let item = self.item.as_ref()?;
         ui.add_space(4.0);
-        ui.add(Label::new(RichText::new(item.name()).size(18.0).color(Color32::WHITE)).wrap());
+        ui.add(Label::new(RichText::new(item.title()).size(18.0).color(Color32::WHITE)).wrap());
         if let Some(title) = self.stage.as_ref().and_then(|stage| stage.title()) {
             ui.label(title);
         }
