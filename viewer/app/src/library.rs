@@ -6,6 +6,7 @@
 use std::path::PathBuf;
 
 use cartwheel_core::Warnings;
+pub use cartwheel_library::link;
 use cartwheel_library::{Document, LoadError, MANIFEST_NAME, Manifest, load, read_whole};
 use cartwheel_render::Texture;
 use cartwheel_render::gltf::Model;
@@ -56,31 +57,5 @@ impl Library {
     /// The error for a file whose content is wrong.
     pub fn invalid(&self, file: &str, mistake: impl ToString) -> LoadError {
         LoadError::Invalid { file: self.path(file), message: mistake.to_string() }
-    }
-}
-
-/// The file that `path` names when it stands in `document`.
-pub fn link(document: &str, path: &str) -> String {
-    let mut names: Vec<&str> = document.split('/').collect();
-    names.pop();
-    for name in path.split(['/', '\\']) {
-        match name {
-            "" | "." => {}
-            ".." if names.last().is_some_and(|&last| last != "..") => drop(names.pop()),
-            _ => names.push(name),
-        }
-    }
-    names.join("/")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::link;
-
-    #[test]
-    fn a_link_counts_from_its_document() {
-        assert_eq!(link("a/b/course.json", "track.glb"), "a/b/track.glb");
-        assert_eq!(link("a/b/course.json", "../c/./sky.glb"), "a/c/sky.glb");
-        assert_eq!(link("a/course.json", r"..\..\..\mine.png"), "../../mine.png");
     }
 }
