@@ -55,7 +55,8 @@ macro_rules! flag_set {
         $($(#[doc = $flag_doc:literal])* $flag:ident = $value:literal,)*
     }) => {
         $(#[doc = $doc])*
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, binrw::BinRead, binrw::BinWrite)]
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+        #[derive(binrw::BinRead, binrw::BinWrite)]
         pub struct $name($raw);
 
         bitflags::bitflags! {

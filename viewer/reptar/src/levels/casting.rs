@@ -1,0 +1,73 @@
+//! Finding what a level's rules need, and noting what is not there.
+
+use crate::maths::Vector;
+use crate::scene::{ObjectId, Role};
+use crate::world::{ActorId, World};
+
+/// Each search gives a stand-in for what it cannot find. Rules that got one are never run.
+pub(super) struct Casting<'a> {
+    pub world: &'a World,
+    missing: Vec<String>,
+}
+
+impl<'a> Casting<'a> {
+    pub(super) fn new(world: &'a World) -> Self {
+        Self { world, missing: Vec::new() }
+    }
+
+    pub(super) fn into_missing(self) -> Vec<String> {
+        self.missing
+    }
+
+    pub(super) fn require(&mut self, is_there: bool, what: impl ToString) {
+        if !is_there {
+            self.missing.push(what.to_string());
+        }
+    }
+
+    /// A character other than the player.
+    pub(super) fn character(&mut self, id: u16) -> ActorId {
+        let found = self.world.find_actor(id).filter(|&actor| actor != self.world.player);
+        self.require(found.is_some(), format_args!("character {id}"));
+        found.unwrap_or_default()
+    }
+
+    pub(super) fn template(&mut self, template: u16) -> ObjectId {
+        let found = self.world.of_templates(&[template]).first().copied();
+        self.require(found.is_some(), format_args!("an object of template {template}"));
+        found.unwrap_or_default()
+    }
+
+    /// The six pies or pucks.
+    pub(super) fn pool(&mut self, role: Role) -> Vec<ObjectId> {
+        let pool = self.world.scene.select(|object| object.role == role);
+        self.require(
+            !pool.is_empty(),
+            if role == Role::Pie { "a pool of pies" } else { "a pool of pucks" },
+        );
+        pool
+    }
+
+    pub(super) fn room(&mut self, room: usize) {
+        self.require(room < self.world.scene.rooms.len(), format_args!("room {room}"));
+    }
+
+    pub(super) fn post(&mut self, post: u8) {
+        self.require(self.world.post(post).is_some(), format_args!("post {post}"));
+    }
+
+    pub(super) fn spots(&mut self, group: usize, count: usize) {
+        self.require(
+            self.world.spots(group).len() >= count,
+            format_args!("{count} spots in spawn group {group}"),
+        );
+    }
+
+    pub(super) fn floor(&mut self, place: Vector) {
+        let Vector { x, y, z } = place;
+        self.require(
+            self.world.scene.field.span(place).is_some(),
+            format_args!("a floor at ({x}, {y}, {z})"),
+        );
+    }
+}

@@ -1,0 +1,84 @@
+//! What is taken by touch.
+
+use crate::scene::{Cuboid, ObjectId};
+use crate::world::{Event, Happening, Order, READOUT_TIME, World};
+
+pub(crate) const COLLECTIBLE_BOX: Cuboid = Cuboid::cube(375);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Item {
+    /// One of those that a level counts.
+    Counted,
+    Coin,
+    /// A Reptar bar.
+    Bar,
+    /// A cookie or a bone.
+    Food,
+    Balloon,
+    Battery,
+    Bonus,
+}
+
+impl Item {
+    /// What a template's kind stands for. A decoration is nothing.
+    pub(crate) fn of_kind(kind: u16) -> Option<Self> {
+        Some(match kind {
+            1 => Self::Counted,
+            2 => Self::Coin,
+            3 => Self::Bar,
+            4 | 14 => Self::Food,
+            6..=11 => Self::Balloon,
+            12 => Self::Battery,
+            16 => return None,
+            _ => Self::Bonus,
+        })
+    }
+
+    /// A battery's sound is its level's.
+    fn sound(self) -> Option<u16> {
+        match self {
+            Self::Counted => Some(30),
+            Self::Coin | Self::Bonus => Some(31),
+            Self::Bar => Some(28),
+            Self::Food => Some(29),
+            Self::Balloon => Some(113),
+            Self::Battery => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Collectible {
+    pub item: Item,
+    /// Its spawn group, or a bar's number.
+    pub group: u16,
+}
+
+impl World {
+    /// The collectibles of a kind, whether in play or not.
+    pub(crate) fn items(&self, item: Item) -> Vec<ObjectId> {
+        self.scene.select(|object| object.collectible().is_some_and(|it| it.item == item))
+    }
+
+    pub(crate) fn collect(&mut self, id: ObjectId) {
+        let Some(Collectible { item, group }) =
+            self[id].collectible().filter(|_| self[id].is_in_play())
+        else {
+            return;
+        };
+        self.hide(id);
+        self.free_spot(id);
+        self.events.extend(item.sound().map(Event::Sound));
+        self.events.push(Event::Sparks(self[id].position));
+        match item {
+            Item::Bar => {
+                self.progress.bars_found.entry(self.level).or_default().insert(group);
+                self.bars_shown = READOUT_TIME;
+                self.order(Order::BuyPieces);
+            }
+            Item::Food if self.tuning.takes_damage => self.heal(self[id].value),
+            _ => {}
+        }
+        self.tell(Happening::Collected(id, item));
+    }
+}

@@ -1,0 +1,14 @@
+//! Things that can be carried, thrown, stacked or collected.
+
+mod collecting;
+mod flight;
+mod hands;
+mod stacking;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use collecting::{COLLECTIBLE_BOX, Collectible, Item};
+pub(crate) use flight::{Flight, Path, Throw, rebound};
+
+/// How many pies or pucks one placement makes.
+pub(crate) const POOL_SIZE: usize = 6;
