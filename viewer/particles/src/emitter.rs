@@ -18,6 +18,16 @@ pub enum HalfRate {
     OddTicks,
 }
 
+impl HalfRate {
+    /// What a resource's user data asks of Mario Kart DS. The game sets it through the emitter's
+    /// handle, which an auto-remove resource does not give.
+    pub fn in_mario_kart(resource: &Resource) -> Self {
+        let marks = [(0x80, Self::EvenTicks), (0x40, Self::OddTicks)];
+        let mark = marks.into_iter().find(|(bit, _)| resource.user_data & bit != 0);
+        mark.filter(|_| !resource.options.auto_remove).map_or(Self::Off, |(_, rate)| rate)
+    }
+}
+
 /// What a game may change between ticks. The rest is always read from the resource.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -19,9 +19,6 @@ const NEUTRAL_DRAG: u8 = 128;
 /// How far the camera follows such a particle, in diagonals of the effect's largest quad.
 const FOLLOWED_DIAGONALS: f32 = 16.0;
 const CIRCLE_TICKS: usize = 120;
-/// Mario Kart DS's marks, in a resource's user data, for the two half rates.
-const HALF_RATE_MARKS: [(u32, HalfRate); 2] =
-    [(0x80, HalfRate::EvenTicks), (0x40, HalfRate::OddTicks)];
 
 /// A quad in the space of a camera that is turned, but still stands at the origin.
 #[derive(Debug, Clone, Copy)]
@@ -139,7 +136,7 @@ impl<'a> Runner<'a> {
         while ticks.len() < length {
             if let Some(emitter) = id.and_then(|id| manager.emitter_mut(id)) {
                 emitter.move_to(options.motion.at(ticks.len()));
-                emitter.half_rate = half_rate(resource);
+                emitter.half_rate = HalfRate::in_mario_kart(resource);
                 // A fitted run lets its particles die away, so that it ends as empty as it began.
                 let is_spent =
                     emitter.has_started() && usize::from(emitter.age()) >= emitting_ticks(resource);
@@ -189,12 +186,6 @@ impl<'a> Runner<'a> {
             }
         }
     }
-}
-
-/// The game sets this through the emitter's handle, which an auto-remove resource does not give.
-fn half_rate(resource: &Resource) -> HalfRate {
-    let mark = HALF_RATE_MARKS.into_iter().find(|(bit, _)| resource.user_data & bit != 0);
-    mark.filter(|_| !resource.options.auto_remove).map_or(HalfRate::Off, |(_, rate)| rate)
 }
 
 /// The emitter's life or, for an endless one, long enough to see it in full flow.
