@@ -69,7 +69,7 @@ fn objects_and_markers_share_the_tracks_scale() {
     );
     assert_eq!(
         glb.names("meshes").iter().filter(|&&name| name == "root").count(),
-        4,
+        5,
         "trees share a mesh"
     );
     assert_eq!(glb.names("animations"), ["ambient"]);

@@ -10,7 +10,7 @@ use cartwheel_nitro::g3d::animation::{
 use glam::{Mat3, Vec3};
 
 use super::modelling::{
-    Brush, Modeller, clip_file, flip_book, pulsing, sampled, scrolling, still, turning,
+    Brush, Modeller, clip_file, flip_book, pulsing, sampled, scrolling, size, still, turning,
 };
 use super::painting::{Inks, centered, paint};
 use super::{Files, fixed};
@@ -76,7 +76,6 @@ fn textures() -> TextureSet {
 fn build(model: &mut Modeller, textures: &TextureSet) -> Bones {
     let [paint, face, meter, lamp] =
         ["paint", "face", "meter", "lamp"].map(|name| model.material(name, textures));
-    let size = |x, y, z| Mat3::from_diagonal(Vec3::new(x, y, z));
     let hips = model.node("hips", 0, Vec3::Y * HIP_HEIGHT);
     let body = [(0.0, 0.55), (0.28, 0.58), (0.37, 0.8), (0.35, 1.12), (0.12, 1.2), (0.1, 1.3)];
     model.turned(paint.colored(SHELL).on(hips), Vec3::ZERO, 8, &body);

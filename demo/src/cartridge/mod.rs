@@ -1,7 +1,9 @@
 //! The demo cartridge, in Mario Kart DS's layout.
 
 mod course;
+mod drivers;
 mod effects;
+mod karts;
 mod mascot;
 mod menus;
 mod modelling;
@@ -23,13 +25,14 @@ pub fn cartridge() -> Result<Vec<u8>> {
     let archives = [
         ("Course/demo.carc", course),
         ("Course/demoTex.carc", course_textures),
-        ("KartModelSub.carc", mascot::files()?),
+        ("KartModelSub.carc", [drivers::files()?, mascot::files()?].concat()),
         ("Main/MapObj.carc", course::shared_objects()?),
         ("Main2D.carc", vec![("demoFont.NFTR".into(), menus::font().write()?)]),
         ("Main2D_us.carc", vec![("common.bmg".into(), menus::messages().write()?)]),
         ("MainEffect.carc", vec![("RaceEffect.spa".into(), effects::archive().write()?)]),
     ];
     let mut files = tables::files()?;
+    files.extend(karts::files()?);
     files.push(("Sound/chime.swav".into(), menus::chime()?));
     for (path, members) in archives {
         files.push((path.into(), compress_lz10(&narc::write(&members)?)?));

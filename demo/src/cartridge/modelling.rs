@@ -109,11 +109,9 @@ impl Modeller {
     pub(super) fn polygon(&mut self, brush: Brush, mut corners: [Corner; 4]) {
         if brush.is_shaded {
             let [a, b, c, d] = corners.map(|corner| corner.position);
-            let light = (0.72 + 0.33 * (c - a).cross(d - b).normalize_or_zero().dot(SUN)).min(1.0);
+            let light = 0.72 + 0.33 * (c - a).cross(d - b).normalize_or_zero().dot(SUN);
             for corner in &mut corners {
-                let [r, g, b] =
-                    corner.color.channels().map(|c| (f32::from(c) * light).round() as u8);
-                corner.color = Rgb555::new(r, g, b);
+                corner.color = dimmed(corner.color, light);
             }
         }
         self.quads.entry((brush.node, brush.material)).or_default().push(corners);
@@ -171,6 +169,23 @@ impl Modeller {
         let rings: Vec<_> =
             rings.iter().map(|&(radius, height)| (radius, height, [brush.node; 2])).collect();
         self.lathe(brush, foot, sides, &rings);
+    }
+
+    /// Adds a smoothly shaded egg from its centre and its three half axes. It is lit from above,
+    /// so that it looks right whichever way it is turned.
+    pub(super) fn ball(&mut self, brush: Brush, center: Vec3, axes: Mat3, sides: usize) {
+        let rings = sides.div_ceil(2);
+        let corner = |side: usize, ring: usize| {
+            let (sin, cos) = (side as f32 / sides as f32 * TAU).sin_cos();
+            let (reach, depth) = (ring as f32 / rings as f32 * TAU / 2.0).sin_cos();
+            let out = axes * Vec3::new(sin * reach, -depth, cos * reach);
+            let corner = brush.corner(center + out, Vec2::ZERO);
+            Corner { color: dimmed(corner.color, 0.8 + 0.26 * out.normalize().y), ..corner }
+        };
+        for (side, ring) in (0..sides).flat_map(|side| (0..rings).map(move |ring| (side, ring))) {
+            let places = [(side, ring), (side + 1, ring), (side + 1, ring + 1), (side, ring + 1)];
+            self.polygon(brush.glowing(), places.map(|(side, ring)| corner(side, ring)));
+        }
     }
 
     /// The NSBMD file, with `textures` inside it or without.
@@ -260,6 +275,16 @@ impl Modeller {
         }
         commands
     }
+}
+
+fn dimmed(color: Rgb555, light: f32) -> Rgb555 {
+    let [r, g, b] = color.channels().map(|c| (f32::from(c) * light.min(1.0)).round() as u8);
+    Rgb555::new(r, g, b)
+}
+
+/// The half axes of an upright box or egg.
+pub(super) fn size(x: f32, y: f32, z: f32) -> Mat3 {
+    Mat3::from_diagonal(Vec3::new(x, y, z))
 }
 
 /// A file of one clip.

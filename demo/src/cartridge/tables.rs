@@ -20,15 +20,15 @@ pub(super) fn files() -> Result<Files> {
         characters: vec![character; CHARACTERS.len()],
         ..Default::default()
     };
-    let paces = [0.0, 0.05, 0.1].map(|extra| CpuPace {
-        extra_speed: fixed(extra),
-        gap_scale: fixed(1.0),
-        lowest_speed: fixed(0.85),
-    });
+    let pace = |class: usize, level: usize| CpuPace {
+        extra_speed: fixed([-0.35, -0.15, 0.05][level]),
+        gap_scale: fixed(0.25),
+        lowest_speed: fixed([4.1, 5.1, 6.1][class]),
+    };
     let course = CpuParams {
         name: None,
-        grand_prix: paces.clone(),
-        versus: [(); 3].map(|()| paces.clone()),
+        grand_prix: [0, 1, 2].map(|class| pace(class, class)),
+        versus: [0, 1, 2].map(|class| [0, 1, 2].map(|level| pace(class, level))),
     };
     let paces = CpuParamsTable { courses: vec![course; PACED_COURSES], ..Default::default() };
     Ok(vec![
@@ -38,9 +38,9 @@ pub(super) fn files() -> Result<Files> {
     ])
 }
 
-/// Each character's three karts trade acceleration for top speed.
+/// A character's second and third karts trade top speed for acceleration, each its own way.
 fn kart(index: usize) -> KartPhysics {
-    let pace = (index % 3) as f32 - 1.0;
+    let pace = [0.0, -1.0, 1.0][index % 3];
     KartPhysics {
         name: None,
         radius: fixed(11.0),
@@ -56,10 +56,10 @@ fn kart(index: usize) -> KartPhysics {
         drift_late_acceleration: fixed(0.025),
         drift_acceleration_switch: fixed(0.75),
         coast: fixed(0.985),
-        turn: 200,
-        drift_turn: 260,
+        turn: 380,
+        drift_turn: 290,
         slip_return: 400,
-        grip: [fixed(0.8); 12],
+        grip: [0.8, 0.8, 0.6, 0.5, 0.5, 0.15, 0.04, 0.8, 0.8, 0.8, 0.5, 0.8].map(fixed),
         speed_factor: [1.0, 1.0, 0.8, 0.55, 0.35, 0.95, 0.9, 1.0, 1.0, 1.0, 1.0, 1.0].map(fixed),
     }
 }

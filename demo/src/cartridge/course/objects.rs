@@ -14,12 +14,16 @@ use crate::cartridge::modelling::{Modeller, clip_file, pulsing, still, turning};
 pub(super) const TREE: u16 = 314;
 pub(super) const WINDMILL: u16 = 337;
 pub(super) const GEM: u16 = 101;
+pub(super) const RAFT: u16 = 202;
+/// Half the sliding block's size at scale 1, which the game fixes.
+pub(super) const RAFT_SIZE: Vec3 = Vec3::new(25.0, 3.125, 10.9375);
 
 /// The members of the course's own `MapObj` folder.
 pub(super) fn own_objects() -> Result<Files> {
     let [windmill, turning_sails] = windmill()?;
     Ok(vec![
         ("MapObj/CrossTree1.nsbmd".into(), tree()?),
+        ("MapObj/koopa_block.nsbmd".into(), raft()?),
         ("MapObj/picture1.nsbca".into(), turning_sails),
         ("MapObj/picture1.nsbmd".into(), windmill),
     ])
@@ -61,6 +65,27 @@ fn tree() -> Result<Vec<u8>> {
     material.texture_parameters.set_repeat_t(false);
     for right in [Vec3::X, Vec3::Z] {
         model.panel(leaves, Vec3::Y * 4.2, right * 4.5, Vec3::Y * 4.5);
+    }
+    model.write(Some(textures))
+}
+
+/// The sliding block. Its deck is at its origin.
+fn raft() -> Result<Vec<u8>> {
+    let textures = textures::raft();
+    let mut model = Modeller::new("raft");
+    let [planks, stripes] = ["planks", "stripes"].map(|name| model.material(name, &textures));
+    let Vec3 { x, y, z } = RAFT_SIZE;
+    let rim = [(-x, z), (x, z), (x, -z), (-x, -z)].map(|(x, z)| Vec3::new(x, 0.0, z));
+    let deck = rim.map(|corner| corner * Vec3::new(0.92, 1.0, 0.92));
+    model.quad(planks, deck, Vec2::new(4.0, 4.0));
+    for (from, to) in (0..4).map(|side| (side, (side + 1) % 4)) {
+        let keel = Vec3::NEG_Y * 2.0 * y;
+        model.quad(stripes, [rim[from], rim[to], deck[to], deck[from]], Vec2::new(10.0, 0.5));
+        model.quad(
+            planks,
+            [rim[from] + keel, rim[to] + keel, rim[to], rim[from]],
+            Vec2::new(4.0, 1.0),
+        );
     }
     model.write(Some(textures))
 }

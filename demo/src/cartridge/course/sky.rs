@@ -8,6 +8,7 @@ use cartwheel_nitro::g3d::animation::TextureMatrixClip;
 use glam::{Vec2, Vec3};
 
 use super::island::SEA_RADIUS;
+use super::road::SEA_LEVEL;
 use crate::cartridge::Files;
 use crate::cartridge::modelling::{Brush, Modeller, clip_file, scrolling};
 
@@ -44,7 +45,7 @@ pub(super) fn files(textures: &TextureSet) -> Result<Files> {
 fn add_rings(model: &mut Modeller, brush: Brush, rings: &[Ring]) {
     let corner = |side: usize, (share, height, color): Ring, v: f32| {
         let (sin, cos) = (side as f32 / SIDES as f32 * TAU).sin_cos();
-        let position = (Vec3::new(sin, 0.0, cos) * share * SEA_RADIUS).with_y(height);
+        let position = (Vec3::new(sin, 0.0, cos) * share * SEA_RADIUS).with_y(SEA_LEVEL + height);
         brush.colored(color).corner(position, Vec2::new(side as f32 / 4.0, v))
     };
     for pair in rings.windows(2) {

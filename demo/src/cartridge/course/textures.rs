@@ -42,8 +42,14 @@ pub(super) fn island() -> TextureSet {
         let swell = (3.0 * v + 1.3 * (2.0 * u).sin()).sin() + 0.6 * (3.0 * u - v).sin();
         [-0.4, 1.0, 1.47].into_iter().filter(|&level| swell > level).count() as u8
     });
-    paint(set, "boost", [32, 32], Inks::Solid(&[0xFF6010, 0xFFA820, 0xFFF070]), |x, y| {
-        [2, 2, 1, 0][((y - (2 * x - 31).abs() / 2).rem_euclid(32) / 8) as usize]
+    paint(set, "boost", [32, 32], Inks::Solid(&[0xFF6010, 0xFFA820, 0xFFF070]), chevrons);
+    paint(set, "rock", [32, 32], Inks::Solid(&[0x907860, 0xA89078, 0xC0A888, 0x786450]), |x, y| {
+        if (y + x / 8 % 2) % 8 == 0 { 3 } else { mottled(x / 4, y / 2) }
+    });
+    paint(set, "jump", [32, 32], Inks::Solid(&[0x2060E8, 0x40B8FF, 0xE0FFFF]), chevrons);
+    paint(set, "loop", [32, 32], Inks::Solid(&[0x5030B8, 0x8058F0, 0xFFB8F0]), chevrons);
+    paint(set, "barrier", [32, 16], Inks::Solid(&[0xE83830, 0xF8F8F8]), |x, y| {
+        u8::from((x + (2 * y - 15).abs() / 2) % 32 < 12)
     });
     paint(set, "chequer", [8, 8], Inks::Solid(&[0x202028, 0xF8F8F8]), |x, y| {
         ((x / 4 + y / 4) % 2) as u8
@@ -74,6 +80,27 @@ pub(super) fn island() -> TextureSet {
         );
     }
     textures
+}
+
+/// Bands that point up a square of 32.
+fn chevrons(x: i32, y: i32) -> u8 {
+    [2, 1, 0, 0][((y - (2 * x - 31).abs() / 2).rem_euclid(32) / 8) as usize]
+}
+
+pub(super) fn raft() -> TextureSet {
+    let mut set = TextureSet::default();
+    let wood = Inks::Solid(&[0xB88048, 0xC89058, 0xD8A468, 0x785030]);
+    paint(
+        &mut set,
+        "planks",
+        [32, 32],
+        wood,
+        |x, y| if y % 8 == 0 { 3 } else { mottled(x / 8, y) },
+    );
+    paint(&mut set, "stripes", [16, 16], Inks::Solid(&[0xFFD040, 0x282830]), |x, y| {
+        ((x + y) / 8 % 2) as u8
+    });
+    set
 }
 
 pub(super) fn sky() -> TextureSet {
