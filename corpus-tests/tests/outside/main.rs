@@ -13,5 +13,7 @@ mod models;
 mod odd_models;
 mod particles;
 mod psx_media;
+mod races;
+mod racing;
 mod scenes;
 mod support;
