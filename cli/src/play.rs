@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use cartwheel_app::library::Library;
-use cartwheel_app::play::{self, Host, Kind, Plan, Player, Replay, Session, Setup};
+use cartwheel_app::play::{self, Difficulty, Host, Kind, Plan, Player, Replay, Session, Setup};
 use cartwheel_app::screen::{Program, Screen};
 use cartwheel_app::window::Display;
 use cartwheel_export::png;
-use cartwheel_library::{Status, load, to_json};
+use cartwheel_library::{Format, Status, load, to_json};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::args::parse_size;
@@ -18,7 +18,17 @@ use crate::destination::write_whole;
 use crate::report::{self, Outcome, complain, say};
 
 /// The flags that a replay's own values replace.
-const SETUP: [&str; 6] = ["seed", "autopilot", "class", "character", "kart", "time_trial"];
+const SETUP: [&str; 9] = [
+    "seed",
+    "autopilot",
+    "class",
+    "character",
+    "kart",
+    "time_trial",
+    "difficulty",
+    "laps",
+    "mirror",
+];
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct PlayArgs {
@@ -62,19 +72,29 @@ pub(crate) struct PlayArgs {
     /// Let the computer drive your kart
     #[arg(long, help_heading = "Racing")]
     autopilot: bool,
-    /// The engine class
+    /// The engine class [default: 150]
     #[arg(long, help_heading = "Racing")]
     #[arg(value_parser = PossibleValuesParser::new(["50", "100", "150"]).try_map(|it| it.parse::<u16>()))]
     class: Option<u16>,
-    /// Your driver
+    /// Your driver [default: the first]
     #[arg(long, value_name = "NAME", help_heading = "Racing")]
     character: Option<String>,
-    /// Your kart
+    /// Your kart: a, b or c [default: a]
     #[arg(long, value_name = "NAME", help_heading = "Racing")]
     kart: Option<String>,
     /// Race alone
     #[arg(long, help_heading = "Racing")]
     time_trial: bool,
+    /// How well the CPUs drive [default: as in a Grand Prix of the class]
+    #[arg(long, conflicts_with = "time_trial", help_heading = "Racing")]
+    #[arg(value_parser = PossibleValuesParser::new(["easy", "normal", "hard"]).try_map(|it| it.parse::<Difficulty>()))]
+    difficulty: Option<Difficulty>,
+    /// How many laps [default: the course's own]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..100), help_heading = "Racing")]
+    laps: Option<u16>,
+    /// Swap left and right
+    #[arg(long, help_heading = "Racing")]
+    mirror: bool,
     /// Draw the lines driven from above, with falls and stalls marked
     #[arg(long, value_name = "FILE.png", help_heading = "Racing")]
     map: Option<PathBuf>,
@@ -87,6 +107,7 @@ impl PlayArgs {
             (self.seed, self.autopilot, self.time_trial);
         (setup.class, setup.character, setup.kart) =
             (self.class, self.character.clone(), self.kart.clone());
+        (setup.difficulty, setup.laps, setup.mirror) = (self.difficulty, self.laps, self.mirror);
         setup
     }
 
@@ -135,7 +156,9 @@ impl Host for Sources {
     }
 
     fn built_in(&self) -> Result<Library, play::Error> {
-        Self(None).library().map_err(unplayable)
+        use Format::{CharacterPhysics, CpuParams, KartOffsets, KartPhysics, Nsbca, Nsbmd, Spa};
+        let only = [Nsbmd, Nsbca, Spa, KartPhysics, CharacterPhysics, KartOffsets, CpuParams];
+        Ok(Library::open(cache::Library::of(None, &only).map_err(unplayable)?.root)?)
     }
 }
 

@@ -79,7 +79,7 @@ fn a_seed_gives_one_race_on_any_thread_and_another_seed_gives_another() {
         let (mut race, mut hasher) = (on_the_grid(&course, setup), DefaultHasher::new());
         for _ in 0..1500 {
             race.tick(Buttons::empty());
-            race.hash(&mut hasher);
+            race.state_hash().hash(&mut hasher);
         }
         hasher.finish()
     };

@@ -111,6 +111,30 @@ pub struct Setup {
     /// Whether the player races alone.
     #[serde(skip_serializing_if = "is_default")]
     pub time_trial: bool,
+    /// How well a race's CPUs drive. Without it, that goes with the class, as in a Grand Prix.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difficulty: Option<Difficulty>,
+    /// Replaces the course's number of laps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub laps: Option<u16>,
+    /// Whether left and right are swapped.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mirror: bool,
+}
+
+/// How well a race's CPUs drive.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Difficulty {
+    /// As in a Grand Prix at 50cc.
+    Easy,
+    /// As at 100cc.
+    Normal,
+    /// As at 150cc.
+    Hard,
 }
 
 /// A recorded game. On the same library it plays out the same, tick for tick.

@@ -8,6 +8,7 @@ pub mod library;
 pub mod overlays;
 pub mod particles;
 pub mod play;
+mod race;
 pub mod screen;
 pub mod sound;
 mod stage;

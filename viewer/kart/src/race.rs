@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use cartwheel_nitro::spa::Spa;
 use cartwheel_particles::Manager;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::course::{Course, Fixtures, Movers, Placement};
 use crate::cpu::{Driver, Level, Seat, Skill, Stage, Standing, Standings, View};
@@ -26,7 +27,7 @@ pub const MOST_KARTS: usize = 8;
 const JUDGING_TICK: u32 = 175;
 const PLAYER: usize = 0;
 
-/// A race. Its [`Hash`] covers all that a tick can change.
+/// A race.
 #[derive(Debug, Clone)]
 pub struct Race {
     course: Arc<Course>,
@@ -45,13 +46,6 @@ pub struct Race {
     pub(crate) movers: Movers,
     camera: Camera,
     particles: Option<Particles>,
-}
-
-impl Hash for Race {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.ticks, self.random, &self.racers, &self.standings).hash(state);
-        (&self.movers, &self.camera, &self.particles).hash(state);
-    }
 }
 
 impl Race {
@@ -283,6 +277,14 @@ impl Race {
     /// Hits a racer, as an item or a hazard would, so that it spins for so many turns.
     pub fn spin(&mut self, racer: usize, turns: u8) {
         self.racers[racer].kart.spin(turns);
+    }
+
+    /// A hash of all that a tick can change.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        (self.ticks, self.random, &self.racers, &self.standings).hash(&mut hasher);
+        (&self.movers, &self.camera, &self.particles).hash(&mut hasher);
+        hasher.finish()
     }
 
     /// Its course.

@@ -6,7 +6,12 @@ use cartwheel_core::Warnings;
 use cartwheel_export::png;
 use cartwheel_library::{LoadError, load, read_whole};
 use cartwheel_nitro::spa::{self, Spa};
-use cartwheel_render::{Sampler, Texture, Wrap};
+use cartwheel_particles::Manager;
+use cartwheel_render::{Batch, Sampler, Space, Texture, Wrap};
+use glam::{Affine3A, Mat3};
+
+use super::framing::batch;
+use super::run::{Sprite, camera};
 
 /// The resources of one archive, with their textures ready to draw.
 #[derive(Debug, Clone, Default)]
@@ -58,6 +63,17 @@ impl Archive {
             let shown = self.textures[index].as_ref().map(|(_, sampler)| &sampler.texture);
             stored.as_ref().map(Texture::from).as_ref() != shown
         })
+    }
+
+    /// What a manager of its resources shows to a camera that has this `view`.
+    pub(crate) fn batches(&self, manager: &Manager, view: Affine3A) -> Vec<Batch<'static>> {
+        let (rotation, mut batches) = (Mat3::from(view.matrix3), Vec::new());
+        manager.draw(&camera(rotation), |quad| {
+            let mut batch = batch(&Sprite::new(&quad, rotation), self);
+            (batch.space, batch.transform.translation) = (Space::View, view.translation);
+            batches.push(batch);
+        });
+        batches
     }
 
     /// The resources whose rate is above 0. The others only keep a number free.

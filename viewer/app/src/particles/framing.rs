@@ -68,7 +68,7 @@ impl Framing {
     }
 }
 
-fn batch(sprite: &Sprite, archive: &Archive) -> Batch<'static> {
+pub(super) fn batch(sprite: &Sprite, archive: &Archive) -> Batch<'static> {
     let color =
         (Vec4::from(sprite.color.to_rgba().map(f32::from)) / 255.0).with_w(sprite.opacity());
     let (corners, uvs) = (sprite.corners, sprite.uvs());

@@ -37,7 +37,7 @@ pub(super) struct Sprite {
 }
 
 impl Sprite {
-    fn new(quad: &Quad, rotation: Mat3) -> Self {
+    pub(super) fn new(quad: &Quad, rotation: Mat3) -> Self {
         let matrix = Mat3::from_cols_array_2d(&quad.matrix.map(|row| natural(row).to_array()));
         let corners = quad.corners.map(|corner| {
             let placed = matrix * (Vec3::from(corner.map(f32::from)) / 64.0) + natural(quad.center);
@@ -78,6 +78,12 @@ fn natural(vector: Vector) -> Vec3 {
 
 fn fixed(vector: Vec3) -> Vector {
     vector.to_array().map(|value| Fx32::from_f64(value.into())).into()
+}
+
+/// A camera that is turned, but stands at the origin.
+pub(super) fn camera(rotation: Mat3) -> Camera {
+    let rows = rotation.to_cols_array_2d().map(|row| fixed(row.into()));
+    Camera { rotation: rows, translation: Vector::ZERO }
 }
 
 impl Motion {
@@ -127,8 +133,7 @@ impl<'a> Runner<'a> {
         let (mut manager, mut random) = (self.manager.clone(), Random::new(options.seed));
         let id = manager.create(index, Vector::ZERO)?;
         let resource = &self.archive.spa.resources[index];
-        let rows = self.rotation.to_cols_array_2d().map(|row| fixed(row.into()));
-        let camera = Camera { rotation: rows, translation: Vector::ZERO };
+        let camera = camera(self.rotation);
         let length = options.ticks.unwrap_or(LONGEST_FIT).max(1);
         limits::check(length, limits::TICKS, "ticks")?;
 

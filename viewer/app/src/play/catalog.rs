@@ -32,13 +32,13 @@ pub struct Playable {
 }
 
 /// Every course and level of a library.
-pub fn playables(_library: &Library) -> Vec<Playable> {
-    Vec::new()
+pub fn playables(library: &Library) -> Vec<Playable> {
+    crate::race::playables(library)
 }
 
 pub(super) fn start(start: &Start) -> Result<Box<dyn Game>, Error> {
     match start.playable.kind {
-        Kind::Race => Err(Error::Unplayable("a course cannot be played".into())),
+        Kind::Race => crate::race::start(start),
         Kind::Reptar => Err(Error::Unplayable("a level cannot be played".into())),
     }
 }

@@ -5,7 +5,6 @@
 
 mod catalog;
 mod clock;
-#[allow(dead_code, reason = "no game is registered")]
 mod game;
 mod input;
 mod menu;
@@ -15,7 +14,7 @@ mod session;
 mod tests;
 
 use cartwheel_library::LoadError;
-pub use cartwheel_library::replay::{Buttons, Controls, Replay, Setup};
+pub use cartwheel_library::replay::{Buttons, Controls, Difficulty, Replay, Setup};
 
 pub use self::catalog::{Kind, Playable, choose, playables};
 pub(crate) use self::game::{Binding, Game, Start, View};
