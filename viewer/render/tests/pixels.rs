@@ -331,3 +331,38 @@ fn any_number_of_threads_gives_the_same_pixels() {
     assert!(one.to_picture().colors().filter(|&color| color != BLACK).count() > 20_000);
     assert!(one == on(2) && one == on(7));
 }
+
+fn filled(size: [usize; 2], color: [u8; 4]) -> Frame {
+    let (mut frame, mut list) =
+        (Frame::new(size[0], size[1]).unwrap(), DrawList::new(Camera::default()));
+    list.background = color;
+    frame.draw(&list);
+    frame
+}
+
+#[test]
+fn a_premultiplied_colour_is_added_to_what_its_alpha_leaves_of_the_frame() {
+    let (mut frame, mut list) =
+        (filled([2, 1], [0, 200, 100, 255]), DrawList::new(Camera::default()));
+    list.batches.push(Batch::rectangle([Vec2::ZERO, Vec2::ONE], Vec4::new(0.4, 0.0, 0.2, 0.5)));
+    list.batches[0].style.blend = Blend::Premultiplied;
+    frame.draw_over(&list);
+    assert_eq!([frame.pixel(0, 0), frame.pixel(1, 0)], [[102, 100, 101, 255], [0, 200, 100, 255]]);
+}
+
+#[test]
+fn frames_are_pasted_halved_and_copied_to_a_window() {
+    let mut frame = filled([11, 4], [0, 0, 0, 255]);
+    frame.paste(&filled([2, 1], [0x80, 0x40, 0x20, 255]), [7, 1, 99, 99], 2);
+    frame.paste(&frame.clone(), [40, 40, 50, 50], 1);
+    let mut window = [1; 44];
+    frame.copy_to_window(&mut window);
+    let painted: Vec<_> =
+        (0..44).filter(|&at| window[at] != 0).map(|at| (at, window[at])).collect();
+    assert_eq!(painted, [18, 19, 20, 21, 29, 30, 31, 32].map(|at| (at, 0x80_4020)));
+    let half = frame.halved().unwrap();
+    assert_eq!(
+        (half.size(), half.pixel(3, 0), half.pixel(4, 1)),
+        ([5, 2], [0x20, 0x10, 8, 255], [0x40, 0x20, 0x10, 255])
+    );
+}

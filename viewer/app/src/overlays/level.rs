@@ -31,7 +31,7 @@ pub fn collision(field: &Collision) -> Result<Layer> {
             (face.side.look(face.tile.surface), *face.tile, face.cell);
         layer.use_color(&name.replace('_', " "), color);
         // A chequer shows the cells, whose edges cannot be drawn from one side only.
-        if (column ^ u16::from(row)) & 1 == 1 {
+        if face.side == Side::Floor && (column ^ u16::from(row)) & 1 == 1 {
             layer.color[..3].iter_mut().for_each(|level| *level -= *level / 10);
         }
         layer.mark(move || {

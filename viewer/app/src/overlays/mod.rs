@@ -12,6 +12,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use cartwheel_core::Rgba;
+use cartwheel_render::gltf::face_shade;
 use cartwheel_render::{Batch, Blend, Bounds, Camera, Cull, Depth, DrawList, Lens, Vertex};
 use glam::{Vec3, Vec4};
 use serde::Serialize;
@@ -27,8 +28,6 @@ const HIDDEN_OPACITY: f32 = 0.3;
 /// A dot's radius, as a part of the picture's height.
 const DOT_SIZE: f32 = 0.0075;
 const EDGE_COLOR: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.22);
-/// The way to the light that shades faces, so that slopes and corners can be told apart.
-const TO_LIGHT: Vec3 = Vec3::new(0.36, 0.8, 0.48);
 
 /// What a mark stands for.
 #[derive(Debug, Clone, PartialEq)]
@@ -129,8 +128,8 @@ impl Layer {
     }
 
     /// Adds a triangle, which is see-through if the colour is.
-    pub fn face(&mut self, corners @ [a, b, c]: [Vec3; 3]) {
-        let light = 0.62 + 0.38 * (b - a).cross(c - a).normalize_or_zero().dot(TO_LIGHT).abs();
+    pub fn face(&mut self, corners: [Vec3; 3]) {
+        let light = face_shade(corners);
         let (color, record) = (unit(self.color) * Vec3::splat(light).extend(1.0), self.last());
         if color.w < 1.0 {
             return self.translucent.add(corners, color, record);

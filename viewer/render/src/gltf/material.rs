@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::file::{File, item};
 use super::json::{self, AlphaMode};
+use super::stand_in;
 use crate::{Blend, Cull, Depth, PsxBlend, Reflectance, Sampler, Style, Texture, UvSource, Wrap};
 
 /// Keeps the far side of a surface that has no ambient colour of its own from going black.
@@ -43,6 +44,8 @@ pub(super) struct Material {
     /// Which of a primitive's sets of coordinates its texture uses.
     pub(super) uv_set: usize,
     pub(super) is_wireframe: bool,
+    /// A colour for its texture, if that was missing.
+    pub(super) stand_in: Option<Vec3>,
 }
 
 impl Material {
@@ -65,6 +68,8 @@ impl Material {
             },
             uv_set: uv.tex_coord.or(used.map(|used| used.tex_coord)).unwrap_or(0),
             is_wireframe: flag(&stored.extras["wireframe"]) == Some(true),
+            stand_in: (flag(&stored.extras["texture_missing"]) == Some(true))
+                .then(|| stand_in::color_of(stored.extras["texture"].as_str().unwrap_or_default())),
         };
         let extras = &stored.extras;
         let exact_image = usize::deserialize(&extras["exact_image"]).ok();

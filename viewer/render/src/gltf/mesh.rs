@@ -6,8 +6,8 @@ use cartwheel_core::{Context, Result, Warnings};
 use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 
 use super::file::{File, item, malformed};
-use super::json;
 use super::material::{Material, display_color};
+use super::{face_shade, json};
 use crate::{Bounds, Vertex};
 
 const POINTS: u32 = 0;
@@ -110,6 +110,22 @@ impl Primitive {
             sides.dedup();
             sides.into_flattened()
         })
+    }
+
+    /// Gives each triangle vertices of its own, darkened by the way that it faces.
+    pub(super) fn shade_faces(&mut self) {
+        let shaded = self.indices.as_chunks().0.iter().flat_map(|indices: &[u32; 3]| {
+            let corners = indices.map(|index| self.vertices[index as usize]);
+            let shade = Vec3::splat(face_shade(corners.map(|it| it.position))).extend(1.0);
+            corners.map(|corner| Vertex { color: corner.color * shade, ..corner })
+        });
+        self.vertices = shaded.collect();
+        self.influences = self
+            .indices
+            .iter()
+            .filter_map(|&it| self.influences.get(it as usize).copied())
+            .collect();
+        (self.indices, self.edges) = ((0..self.vertices.len() as u32).collect(), OnceLock::new());
     }
 
     /// Its vertices, moved by the matrices of a skin's joints.

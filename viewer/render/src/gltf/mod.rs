@@ -32,9 +32,11 @@ mod model;
 mod node;
 mod pose;
 mod queue;
+mod stand_in;
 
 pub use clip::Clip;
 pub use model::Model;
 pub use node::{Node, NodeId, Transform};
 pub use pose::Pose;
 pub use queue::Queue;
+pub use stand_in::face_shade;

@@ -195,3 +195,19 @@ fn an_untextured_face_subtracts_its_vertex_colour() {
     add(&mut scene, vec![Primitive { colors, ..square(1.0, material) }]);
     assert_eq!(middle(&load(&scene)), [200, 255, 0, 255]);
 }
+
+#[test]
+fn a_missing_texture_gets_a_shaded_colour_by_its_name() {
+    let stand_in = |name: &str| {
+        let mut model =
+            walls([(0.0, flat(WHITE, json!({ "texture": name, "texture_missing": true })))]);
+        assert!(model.needs_stand_ins() && middle(&model) == WHITE);
+        model.use_stand_ins();
+        middle(&model)
+    };
+    assert_eq!(stand_in("nc_Grass_n1"), [92, 150, 75, 255]);
+    assert_ne!(stand_in("a"), stand_in("b"));
+    assert!(
+        !walls([(0.0, flat(WHITE, Value::Null)), (1.0, flat(RED, Value::Null))]).needs_stand_ins()
+    );
+}

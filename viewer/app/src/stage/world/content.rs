@@ -23,7 +23,7 @@ use crate::library::{Library, link};
 use crate::overlays::{Layer, course, level};
 
 /// The orbit's first place, in degrees.
-const MODEL_ANGLES: Vec2 = Vec2::new(30.0, 18.0);
+const MODEL_ANGLES: Vec2 = Vec2::new(32.0, 22.0);
 const GROUND_ANGLES: Vec2 = Vec2::new(25.0, 42.0);
 /// The PlayStation's z is turned round in glTF, so its figures face the other way.
 const HALF_TURN: Vec2 = Vec2::new(180.0, 0.0);
@@ -37,6 +37,8 @@ const MOST_FRAMED_POINTS: usize = 4096;
 #[derive(Default)]
 pub(super) struct Content {
     pub(super) scene: Option<Model>,
+    /// The scene in its other look, if it needs stand-in colours. It starts with them.
+    pub(super) other_look: Option<Model>,
     pub(super) layers: Vec<Layer>,
     pub(super) subject: Subject,
     pub(super) title: Option<String>,
@@ -64,7 +66,7 @@ impl Content {
                 content.add_field(library, &item.file, &library.document(&item.file)?)?
             }
             (_, format) => {
-                content.scene = Some(library.model(&item.file, &mut content.warnings)?);
+                content.scene = Some(content.read_scene(library, &item.file)?);
                 let is_turned = matches!(
                     format,
                     Format::ReptarHierarchies | Format::ReptarModels | Format::ReptarModel
@@ -79,6 +81,21 @@ impl Content {
             content.subject.points = content.outline();
         }
         Ok(content)
+    }
+
+    fn read_scene(&mut self, library: &Library, file: &str) -> Result<Model, LoadError> {
+        let mut scene = library.model(file, &mut self.warnings)?;
+        if scene.needs_stand_ins() {
+            self.other_look = Some(library.model(file, &mut Warnings::new())?);
+            scene.use_stand_ins();
+        }
+        Ok(scene)
+    }
+
+    pub(super) fn swap_looks(&mut self) {
+        if self.other_look.is_some() {
+            std::mem::swap(&mut self.scene, &mut self.other_look);
+        }
     }
 
     /// The scene at rest, without its own lines, which the overlays replace.
@@ -131,8 +148,7 @@ impl Content {
         self.title = document.title;
         let collision: Option<Kcl> = part(library, file, &document.collision)?;
         self.layers.extend(collision.as_ref().map(course::collision));
-        // With no track, the scene has the collision as it was converted.
-        self.scene = Some(library.model(&link(file, &document.scene), &mut self.warnings)?);
+        self.scene = Some(self.read_scene(library, &link(file, &document.scene))?);
         let map = match map {
             Some(map) => Some(library.document(map)?),
             None => part(library, file, &document.map)?,
@@ -205,7 +221,7 @@ impl Content {
         if let Some(field) = part(library, file, &parts.collision)? {
             self.add_field(library, file, &field)?;
         }
-        let scene = library.model(&link(file, &parts.scene), &mut self.warnings)?;
+        let scene = self.read_scene(library, &link(file, &parts.scene))?;
 
         // The document sums up the placements as they were converted, and they may have been edited.
         let mut templates = part(library, file, &parts.templates)?.unwrap_or_default();

@@ -68,6 +68,7 @@ pub(super) struct WorldStage {
     wireframe: bool,
     has_grid: bool,
     hides_scene: bool,
+    hides_stand_ins: bool,
     rig: Rig,
     clock: Clock,
 }
@@ -76,6 +77,9 @@ impl Stage for WorldStage {
     fn load(&mut self, library: &Library, item: &Item) -> Result<(), LoadError> {
         let names: Vec<String> = self.playing_clips().map(|clip| clip.name.clone()).collect();
         self.content = Content::load(library, item)?;
+        if self.hides_stand_ins {
+            self.content.swap_looks();
+        }
         if std::mem::replace(&mut self.is_loaded, true) {
             self.play_only(self.clips_where(|clip| names.contains(&clip.name)));
             return Ok(());

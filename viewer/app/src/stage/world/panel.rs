@@ -29,6 +29,13 @@ impl WorldStage {
                 }
             });
         }
+        if self.content.other_look.is_some() {
+            let choice = ui.checkbox(&mut !self.hides_stand_ins, "Stand-in colours");
+            if choice.on_hover_text("Plain, shaded colours where there is no texture").changed() {
+                self.hides_stand_ins ^= true;
+                self.content.swap_looks();
+            }
+        }
         if let Some(record) =
             self.chosen.and_then(|(name, number)| self.layer(name)?.record(number))
         {

@@ -4,6 +4,7 @@ use cartwheel_render::{Bounds, Camera, Lens};
 use egui::{Key, PointerButton, Response, Ui};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
+use crate::stage::widgets::wheel_zoom;
 use crate::staging::eye_that_sees;
 
 const ORBIT_LENS: f32 = 40_f32.to_radians();
@@ -11,7 +12,6 @@ const FLY_LENS: f32 = 60_f32.to_radians();
 /// The part of the picture that the subject fills at first.
 const FILL: f32 = 0.92;
 const RADIANS_FOR_A_POINT: f32 = 0.006;
-const ZOOM_FOR_A_POINT_OF_WHEEL: f32 = 1.003;
 const STEEPEST: f32 = 89.5_f32.to_radians();
 /// How near and how far the orbit can be, in radii of the subject.
 const DISTANCES: [f32; 2] = [0.002, 200.0];
@@ -126,10 +126,7 @@ impl Rig {
             stand.target += stand.rotation() * drag.extend(0.0) * metres_a_point;
         }
 
-        let wheel = |input: &egui::InputState| {
-            input.zoom_delta() * ZOOM_FOR_A_POINT_OF_WHEEL.powf(input.smooth_scroll_delta.y)
-        };
-        match if response.hovered() { ui.input(wheel) } else { 1.0 } {
+        match wheel_zoom(ui, response) {
             1.0 => {}
             zoom if self.flies => {
                 stand.target -= stand.rotation() * Vec3::Z * zoom.ln() * radius * SPEED
