@@ -197,8 +197,7 @@ fn last_name(path: &str) -> &str {
 }
 
 fn is_below(output: &str, source: &str) -> bool {
-    matches!(source, "" | ".")
-        || output.strip_prefix(source).is_some_and(|rest| rest.starts_with(['.', '/']))
+    output.strip_prefix(source).is_some_and(|rest| rest.starts_with(['.', '/']))
 }
 
 /// Which asset each output was made for. It is named after that one, unless the name had to be
@@ -242,17 +241,20 @@ fn items(index: usize, asset: &Asset, own: &[&str]) -> Vec<Item> {
     } else if shown.is_empty() && !is_plain_container {
         shown.push((Kind::Other, ""));
     }
-    let is_alone = shown.len() == 1 && !asset.format.is_container();
-    let item = |(kind, file): (Kind, &str)| {
+    // The item that is the file itself takes its path, and any others hang from that.
+    let is_itself = |&(kind, file): &(Kind, &str)| {
+        let is_named_after = file.rsplit_once('.').is_some_and(|it| it.0 == asset.source);
+        file.is_empty()
+            || !asset.format.is_container()
+                && (shown.len() == 1 || is_named_after || kind == Kind::Particles)
+    };
+    let itself = shown.iter().position(is_itself);
+    let item = |(place, &(kind, file)): (usize, &(Kind, &str))| {
         let path = match (
             asset.source.as_str(),
             if kind == Kind::Course { "course" } else { last_name(file) },
         ) {
-            ("" | ".", "") => asset.format.name().to_owned(),
-            ("" | ".", name) => name.to_owned(),
-            (source, name) if is_alone || name.is_empty() || kind == Kind::Particles => {
-                source.to_owned()
-            }
+            (source, _) if Some(place) == itself => source.to_owned(),
             (source, name) => format!("{source}/{name}"),
         };
         Item {
@@ -263,7 +265,7 @@ fn items(index: usize, asset: &Asset, own: &[&str]) -> Vec<Item> {
             document: document.map(str::to_owned),
         }
     };
-    shown.into_iter().map(item).collect()
+    shown.iter().enumerate().map(item).collect()
 }
 
 /// How an output is shown, unless another item of its asset shows it.
@@ -292,5 +294,82 @@ fn kind(format: Format, file: &str, document: Option<&str>) -> Option<Kind> {
         "json" if name == "strings.json" => Some(Kind::Messages),
         "json" if !is_document => Some(Kind::Data),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn manifest() -> Manifest {
+        let asset = |source: &str, format, outputs: &[&str]| {
+            let mut asset = Asset::new(source.into(), format, Status::Converted);
+            asset.outputs = outputs.iter().map(|it| it.replace('*', source)).collect();
+            asset
+        };
+        Manifest::new(vec![
+            asset("a.carc", Format::Narc, &["*/course.glb", "*/course.json"]),
+            asset(
+                "a.carc/course_map.nkm",
+                Format::Nkm,
+                &["*.json", "a.carc/course.glb", "a.carc/course.json"],
+            ),
+            asset(
+                "a.carc/m.nsbca",
+                Format::Nsbca,
+                &["*.json", "a.carc/course.glb", "a.carc/m.nsbmd.glb"],
+            ),
+            asset("a.carc/m.nsbmd", Format::Nsbmd, &["*.glb", "*/skin.png", "*.json"]),
+            asset("b", Format::Folder, &[]),
+            asset("b/m.nsbmd", Format::Nsbmd, &["*.glb"]),
+            asset("s.vb", Format::Vb, &["s.vh/001.wav", "s.vh.json"]),
+            asset("s.vh", Format::Vh, &["*/001.wav", "*/002.wav", "*.json"]),
+            asset("t?.tim", Format::Tim, &["t_.tim.png", "t_.tim/1.png", "t_.tim.json"]),
+            Asset::new("cut.nds".into(), Format::Nds, Status::Failed),
+        ])
+    }
+
+    #[test]
+    fn each_output_is_shown_once_by_the_asset_that_it_was_made_for() {
+        let catalog = Catalog::new(&manifest());
+        let items: Vec<_> =
+            catalog.items().iter().map(|it| (it.kind, &*it.path, &*it.file)).collect();
+        let expected = [
+            (Kind::Course, "a.carc/course", "a.carc/course.json"),
+            (Kind::Map, "a.carc/course_map.nkm", "a.carc/course_map.nkm.json"),
+            (Kind::Animation, "a.carc/m.nsbca", "a.carc/m.nsbmd.glb"),
+            (Kind::Model, "a.carc/m.nsbmd", "a.carc/m.nsbmd.glb"),
+            (Kind::Picture, "a.carc/m.nsbmd/skin.png", "a.carc/m.nsbmd/skin.png"),
+            (Kind::Model, "b/m.nsbmd", "b/m.nsbmd.glb"),
+            (Kind::Other, "s.vb", ""),
+            (Kind::Sound, "s.vh/001.wav", "s.vh/001.wav"),
+            (Kind::Sound, "s.vh/002.wav", "s.vh/002.wav"),
+            (Kind::Picture, "t?.tim", "t_.tim.png"),
+            (Kind::Failed, "cut.nds", ""),
+        ];
+        assert_eq!(items, expected);
+        assert_eq!(catalog.best().unwrap().title(), "a.carc");
+    }
+
+    #[test]
+    fn an_item_is_found_as_people_type_it() {
+        let manifest = manifest();
+        let catalog = Catalog::new(&manifest);
+        let found = |name| {
+            catalog.find(&manifest, name).map_or_else(|it| it.to_string(), |it| it.path.clone())
+        };
+        for (typed, path) in [
+            ("a.carc", "a.carc/course"),
+            ("./a.carc/", "a.carc/course"),
+            ("course.glb", "a.carc/course"),
+            (r"A.CARC\M.NSBMD", "a.carc/m.nsbmd"),
+            ("a.carc/m.nsbmd.glb", "a.carc/m.nsbmd"),
+            ("skin.png", "a.carc/m.nsbmd/skin.png"),
+            ("s.vh", "s.vh/001.wav"),
+        ] {
+            assert_eq!(found(typed), path);
+        }
+        assert!(found("m.nsbmd").ends_with("a.carc/m.nsbmd, b/m.nsbmd"));
+        assert!(found("nsbmd").starts_with("no asset is called"));
     }
 }

@@ -1,6 +1,10 @@
 //! The colours and sizes of every window.
 
+use std::sync::Arc;
+
+use egui::style::ScrollAnimation;
 use egui::{Color32, Context, Shadow, TextStyle, Theme, vec2};
+use egui_system_font_provider::SystemFontProvider;
 
 /// What lies behind the panels.
 pub const PANEL: Color32 = Color32::from_rgb(0x1C, 0x1F, 0x27);
@@ -16,10 +20,12 @@ pub const TEXT: Color32 = Color32::from_rgb(0xDC, 0xDF, 0xE6);
 /// Gives a context the look, and stops all that would move with no input.
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
+    // For the letters that the built-in fonts lack, as in a Japanese cartridge's messages.
+    context.add_font_provider(Arc::new(SystemFontProvider::new()));
     // The renderer takes the nearest texel, which suits glyphs but not scaled discs.
     context.tessellation_options_mut(|options| options.prerasterized_discs = false);
     context.all_styles_mut(|style| {
-        style.animation_time = 0.0;
+        (style.animation_time, style.scroll_animation) = (0.0, ScrollAnimation::none());
         style.spacing.item_spacing = vec2(8.0, 5.0);
         style.spacing.button_padding = vec2(6.0, 2.0);
         for (text, size) in

@@ -6,7 +6,7 @@ use egui::{Align2, Key, Sense, Ui};
 use glam::{Vec2, Vec4};
 
 use super::Keys;
-use super::widgets::{caption, pressed};
+use super::widgets::{caption, pressed, wheel_zoom};
 use crate::screen::{paint_frame, theme};
 
 pub(super) const KEYS: Keys = &[("Drag", "move"), ("Wheel or + -", "zoom"), ("F", "fit")];
@@ -15,7 +15,6 @@ const ZOOMS: [f32; 2] = [1.0 / 32.0, 128.0];
 /// The most that a small picture is enlarged by itself.
 const LARGEST_FIT: f32 = 16.0;
 const FILL: f32 = 0.96;
-const ZOOM_FOR_A_POINT_OF_WHEEL: f32 = 1.004;
 /// The squares that show through where a picture is clear.
 const CHEQUER: [[u8; 4]; 2] = [[0x3A, 0x40, 0x50, 0xFF], [0x46, 0x4D, 0x5F, 0xFF]];
 const CHEQUER_SIDE: f32 = 8.0;
@@ -80,10 +79,7 @@ impl Canvas {
             (pixels(rect.size()), response.hover_pos().map(|at| pixels(at - rect.min)));
         self.offset += pixels(response.drag_delta());
 
-        let wheel = |input: &egui::InputState| {
-            input.zoom_delta() * ZOOM_FOR_A_POINT_OF_WHEEL.powf(input.smooth_scroll_delta.y)
-        };
-        let mut factor = if response.hovered() { ui.input(wheel) } else { 1.0 };
+        let mut factor = wheel_zoom(ui, &response);
         for (key, step) in [(Key::Plus, 2.0), (Key::Equals, 2.0), (Key::Minus, 0.5)] {
             factor *= if pressed(ui, key) { step } else { 1.0 };
         }

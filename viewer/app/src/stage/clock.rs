@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Key, Layout, RichText, Slider, Ui, vec2};
 
-use super::widgets::pressed;
+use super::widgets::{pressed, presses};
 
 /// A step's end may fall short of its frame by rounding.
 const NEARLY_A_FRAME: f64 = 1e-6;
@@ -103,9 +103,7 @@ impl Clock {
             self.toggle();
         }
         for (key, way) in [(Key::ArrowLeft, -1), (Key::ArrowRight, 1)] {
-            if pressed(ui, key) {
-                self.step(way);
-            }
+            (0..presses(ui, key)).for_each(|_| self.step(way));
         }
         if pressed(ui, Key::Home) {
             self.seek(0.0);

@@ -16,7 +16,7 @@ use crate::cards::load_fonts;
 use crate::catalog::Item;
 use crate::library::{Library, link};
 
-const PANGRAM: &str = "Sphinx of black quartz,\njudge my vow! 0123456789";
+const PANGRAM: &str = "Sphinx of black\nquartz, judge\nmy vow! 1234";
 const LONGEST_TEXT: usize = 400;
 /// A sample in a font's own characters, where it lacks the pangram's, has this many in a line.
 const SAMPLE_LINE: usize = 16;

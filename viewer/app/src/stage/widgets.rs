@@ -9,16 +9,33 @@ use serde_json::Value;
 
 use crate::screen::theme;
 
-/// Whether a key was just pressed by itself, and not typed into a field.
+/// How often a key has just been pressed by itself, and not typed into a field.
+pub(crate) fn presses(ui: &Ui, key: Key) -> usize {
+    match ui.ctx().egui_wants_keyboard_input() {
+        true => 0,
+        false => ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)),
+    }
+}
+
 pub(crate) fn pressed(ui: &Ui, key: Key) -> bool {
-    !ui.ctx().egui_wants_keyboard_input()
-        && ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key) > 0)
+    presses(ui, key) > 0
 }
 
 /// The choice after the keys for the previous and the next one, round and round.
 pub(crate) fn cycled(ui: &Ui, chosen: usize, count: usize) -> usize {
-    let [back, on] = [Key::PageUp, Key::PageDown].map(|key| usize::from(pressed(ui, key)));
-    (chosen + count + on).wrapping_sub(back).checked_rem(count).unwrap_or(chosen)
+    let [back, on] = [Key::PageUp, Key::PageDown].map(|key| presses(ui, key));
+    (chosen + on + back * count.saturating_sub(1)).checked_rem(count).unwrap_or(chosen)
+}
+
+/// How much nearer the wheel, or a pinch, has just asked to come.
+pub(crate) fn wheel_zoom(ui: &Ui, response: &Response) -> f32 {
+    const FOR_A_POINT: f32 = 1.003;
+    match response.hovered() {
+        true => {
+            ui.input(|input| input.zoom_delta() * FOR_A_POINT.powf(input.smooth_scroll_delta.y))
+        }
+        false => 1.0,
+    }
 }
 
 pub(crate) fn heading(ui: &mut Ui, text: &str) {

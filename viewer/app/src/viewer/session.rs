@@ -76,13 +76,12 @@ impl Session {
     /// The course or the level that the item is, or is the map or the collision of.
     pub(super) fn playable(&self) -> Option<&Playable> {
         let (item, own) = self.item.as_ref().zip(self.asset())?;
-        let holds_it = |source: &str| {
-            matches!(source, "" | ".")
-                || own.source.strip_prefix(source).is_some_and(|rest| rest.starts_with('/'))
-        };
+        let manifest = &self.shelf.library.manifest;
+        let is_made_of_it =
+            |source| manifest.asset(source).is_some_and(|it| shares_outputs(it, own));
         self.shelf.playables.iter().find(|it| match item.kind {
             Kind::Course | Kind::Level => it.source == own.source,
-            Kind::Map | Kind::Collision => holds_it(&it.source),
+            Kind::Map | Kind::Collision => is_made_of_it(&it.source),
             _ => false,
         })
     }
@@ -173,11 +172,11 @@ impl Session {
     /// What has gone wrong, in a newer manifest, with a file that the item was made from.
     fn breakage(&self, newer: &Manifest) -> Option<String> {
         let own = self.asset().filter(|_| self.stage.is_some())?;
+        // A container that breaks takes its members out of the manifest.
+        let has_gone = newer.asset(&own.source).is_none();
         let is_part = |asset: &&Asset| {
-            let holds_it = matches!(&*asset.source, "" | ".")
-                || format!("{}/", own.source).starts_with(&format!("{}/", asset.source));
             asset.status == Status::Converted
-                && (holds_it || asset.outputs.iter().any(|it| own.outputs.contains(it)))
+                && (shares_outputs(asset, own) || has_gone && asset.format.is_container())
         };
         self.shelf.library.manifest.assets.iter().filter(is_part).find_map(|part| {
             let now = newer
@@ -190,4 +189,8 @@ impl Session {
             Some(format!("{}: {why}", part.source))
         })
     }
+}
+
+fn shares_outputs(a: &Asset, b: &Asset) -> bool {
+    a.outputs.iter().any(|output| b.outputs.contains(output))
 }

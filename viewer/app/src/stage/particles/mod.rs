@@ -12,7 +12,7 @@ use cartwheel_render::Frame;
 use egui::{Align2, Key, Modifiers, Sense, Ui, vec2};
 
 use self::history::History;
-use super::widgets::{caption, cycled, pressed};
+use super::widgets::{caption, cycled, pressed, wheel_zoom};
 use super::{Clock, Keys, Look, Stage};
 use crate::catalog::Item;
 use crate::library::Library;
@@ -20,7 +20,6 @@ use crate::particles::{Archive, Options, Take};
 use crate::screen::paint_frame;
 
 const DEGREES_FOR_A_POINT: f32 = 0.35;
-const ZOOM_FOR_A_POINT_OF_WHEEL: f32 = 1.003;
 const ZOOMS: [f32; 2] = [0.05, 20.0];
 
 /// The resources, and the one that was being edited.
@@ -94,12 +93,7 @@ impl Stage for ParticleStage {
         let (before, drag) = (self.options.clone(), response.drag_delta() * DEGREES_FOR_A_POINT);
         let options = &mut self.options;
         options.view = [options.view[0] - drag.x, (options.view[1] + drag.y).clamp(-90.0, 90.0)];
-        if response.hovered() {
-            let wheel = ui.input(|it| {
-                it.zoom_delta() * ZOOM_FOR_A_POINT_OF_WHEEL.powf(it.smooth_scroll_delta.y)
-            });
-            options.zoom = (options.zoom * wheel).clamp(ZOOMS[0], ZOOMS[1]);
-        }
+        options.zoom = (options.zoom * wheel_zoom(ui, &response)).clamp(ZOOMS[0], ZOOMS[1]);
         if self.options != before {
             self.run(true);
         }

@@ -148,9 +148,10 @@ impl ParticleStage {
         });
         ui.horizontal(|ui| {
             let button = ui.button(if self.export.1 { "Replace it" } else { "Save as .spa" });
+            let label = ui.label("to");
             let path =
                 ui.add(TextEdit::singleline(&mut self.export.0).desired_width(f32::INFINITY));
-            self.export.1 &= !path.labelled_by(button.id).changed();
+            self.export.1 &= !path.labelled_by(label.id).changed();
             if button.clicked() {
                 self.report = Some(self.export());
             }
