@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use cartwheel_app::viewer::{Converted, Converter, Progress};
 use cartwheel_convert::Options;
 use cartwheel_core::Rgba;
-use cartwheel_extract::{Entry, MemoryStore};
-use cartwheel_library::{Asset, Manifest};
+use cartwheel_extract::{Entry, MemoryStore, OpenOptions, open, open_bytes};
+use cartwheel_library::{Asset, Manifest, write_whole};
+use tempfile::TempDir;
 
 fn package() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -60,6 +62,15 @@ pub(crate) fn colors(file: &[u8]) -> Vec<Rgba> {
     bytes.as_chunks().0.to_vec()
 }
 
+/// For a viewer that is only ever given libraries.
+pub(crate) struct NoConverter;
+
+impl Converter for NoConverter {
+    fn convert(&self, input: Option<&Path>, _: Progress) -> Result<Converted, String> {
+        Err(format!("{input:?} is not a library"))
+    }
+}
+
 /// A library that was converted in memory.
 pub(crate) struct Library {
     pub(crate) manifest: Manifest,
@@ -71,6 +82,27 @@ impl Library {
         let store = MemoryStore::default();
         let conversion = cartwheel_convert::convert(inputs, options, &store, &|_, _| {}).unwrap();
         Self { manifest: conversion.manifest, files: store.into_files() }
+    }
+
+    /// The library of files or folders on disk.
+    pub(crate) fn of_paths(paths: &[PathBuf]) -> Self {
+        Self::of_entries(&open(paths, &OpenOptions::default()).unwrap(), &Options::default())
+    }
+
+    /// The library of the demo cartridge and the demo disc.
+    pub(crate) fn of_the_demo() -> Self {
+        let cartridge = open_bytes("demo.nds", cartwheel_demo::cartridge().unwrap());
+        let disc = open_bytes("demo.bin", cartwheel_demo::disc().unwrap().bin);
+        Self::of_entries(&[cartridge, disc], &Options::default())
+    }
+
+    /// Writes it to a folder, which goes when it is dropped.
+    pub(crate) fn on_disk(&self) -> TempDir {
+        let folder = TempDir::new().unwrap();
+        self.files
+            .iter()
+            .for_each(|(path, bytes)| write_whole(&folder.path().join(path), bytes).unwrap());
+        folder
     }
 
     pub(crate) fn asset(&self, source: &str) -> &Asset {
