@@ -93,6 +93,10 @@ impl Listing {
     }
 
     pub(super) fn show(&self, ui: &mut Ui, is_json: bool) {
+        if self.found.is_empty() {
+            let why = if self.lines.is_empty() { "It holds no text." } else { "Nothing matches." };
+            return drop(ui.centered_and_justified(|ui| ui.label(why)));
+        }
         let (left, width) = (ui.max_rect().left(), ui.max_rect().width());
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = ROW_HEIGHT;
@@ -104,7 +108,7 @@ impl Listing {
             |ui, rows| {
                 for &index in &self.found[rows] {
                     let line = &self.lines[index];
-                    if !is_json && line.entry % 2 == 0 {
+                    if !is_json && line.entry.is_multiple_of(2) {
                         let row = Rect::from_min_size(
                             [left, ui.cursor().top()].into(),
                             vec2(width, ROW_HEIGHT),

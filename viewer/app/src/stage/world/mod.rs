@@ -284,8 +284,8 @@ impl WorldStage {
         if pressed(ui, Key::F) {
             self.rig.frame_anew();
         }
-        for index in 0..self.content.layers.len().min(LAYER_KEYS.len()) {
-            if pressed(ui, LAYER_KEYS[index]) {
+        for (index, key) in LAYER_KEYS.into_iter().enumerate().take(self.content.layers.len()) {
+            if pressed(ui, key) {
                 self.toggle_layer(self.content.layers[index].name);
             }
         }
