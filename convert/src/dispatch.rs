@@ -104,7 +104,7 @@ fn by_format(context: &Context, file: &File, output: &mut Output) -> Result<()> 
         Format::Vab | Format::Vh => psx::bank(context.catalog, file, output),
         Format::Vb => psx::bank_body(context.catalog, file, output),
         Format::Seq => psx::seq(file, output),
-        Format::Sep => psx::sep(file, output),
+        Format::Sep => psx::sep(data::music_bank(&context.reptar, file, output), file, output),
         Format::Xa | Format::Str => psx::stream(context.options, file, output),
 
         Format::Nclr => art::palette(file, output),

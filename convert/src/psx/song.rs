@@ -1,13 +1,16 @@
-//! SEQ and SEP songs, as MIDI.
+//! SEQ and SEP songs, as MIDI and, where their bank is known, as WAV.
 
 use std::collections::{BTreeMap, HashMap};
 
-use cartwheel_core::{Context, Result, limits};
+use cartwheel_core::{Context, Result, Sound, limits};
 use cartwheel_export::midi::{self, Track};
+use cartwheel_export::wav;
 use cartwheel_library::psx::{SepDocument, SepSong};
 use cartwheel_psx::seq::{
     Event, LOOP_CONTROLLER, LOOP_COUNT_CONTROLLER, LOOP_END, LOOP_START, Song, read_sep,
 };
+use cartwheel_psx::synth;
+use cartwheel_psx::vab::Bank;
 
 use crate::catalog::File;
 use crate::output::Output;
@@ -18,11 +21,25 @@ pub(crate) fn seq(file: &File, output: &mut Output) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn sep(file: &File, output: &mut Output) -> Result<()> {
-    let mut songs = Vec::new();
+pub(crate) fn sep(
+    bank: Option<(Bank, Vec<Sound>)>,
+    file: &File,
+    output: &mut Output,
+) -> Result<()> {
+    let (mut songs, mut samples_written) = (Vec::new(), 0);
     for (number, (id, song)) in
         read_sep(&file.bytes()?, &mut output.warnings)?.into_iter().enumerate()
     {
+        let mut wav = None;
+        if let Some((song, (bank, samples))) = song.as_ref().ok().zip(bank.as_ref()) {
+            let bytes = to_wav(song, bank, samples, &mut samples_written);
+            if let Some(bytes) =
+                output.warnings.salvage(bytes, format_args!("the WAV of song {number}"))
+            {
+                let path = output.write_member(&format!("{number:03}.wav"), output.hold(bytes)?);
+                wav = Some(output.link(&path));
+            }
+        }
         let bytes = song.and_then(|song| to_midi(&format!("{} {number}", title(file)), &song));
         let path = match bytes.within(|| format!("song {number}")) {
             Ok(bytes) => Some(output.write_member(&format!("{number:03}.mid"), bytes)),
@@ -31,7 +48,7 @@ pub(crate) fn sep(file: &File, output: &mut Output) -> Result<()> {
                 None
             }
         };
-        songs.push(SepSong { id, output: path.map(|path| output.link(&path)) });
+        songs.push(SepSong { id, output: path.map(|path| output.link(&path)), wav });
     }
     output.write_json(&SepDocument { songs });
     Ok(())
@@ -39,6 +56,14 @@ pub(crate) fn sep(file: &File, output: &mut Output) -> Result<()> {
 
 fn title<'a>(file: &File<'a>) -> &'a str {
     file.name().rsplit_once('.').map_or(file.name(), |(title, _)| title)
+}
+
+fn to_wav(song: &Song, bank: &Bank, samples: &[Sound], written: &mut usize) -> Result<Vec<u8>> {
+    limits::check(*written, limits::SAMPLES, "samples of songs")?;
+    let Played { events, length, repeat } = play(song)?;
+    let sound = synth::render(&Song { events, length, ..*song }, repeat, bank, samples)?;
+    *written += sound.samples.len();
+    wav::encode(&sound)
 }
 
 fn to_midi(name: &str, song: &Song) -> Result<Vec<u8>> {

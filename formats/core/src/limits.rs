@@ -34,6 +34,9 @@ pub const TMD_PRIMITIVES: usize = 1 << 18;
 /// Events in one song, with its counted loops played out.
 pub const SONG_EVENTS: usize = 1 << 20;
 
+/// Frames in one song that is played through its bank: a little over six minutes.
+pub const SONG_FRAMES: usize = 1 << 24;
+
 /// Faces or collision tiles in one file of a PlayStation level.
 pub const FACES: usize = 1 << 19;
 

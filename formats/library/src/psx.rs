@@ -83,6 +83,9 @@ pub struct SepSong {
     pub id: u16,
     /// Its MIDI file, unless it is damaged.
     pub output: Option<String>,
+    /// Its WAV file, if the game says which bank plays it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wav: Option<String>,
 }
 
 /// What an STR or XA file holds.

@@ -89,6 +89,84 @@ impl Envelope {
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Attack,
+    Decay,
+    Sustain,
+    Release,
+}
+
+/// A voice's level in each frame, until it has died away.
+#[derive(Debug, Clone)]
+pub(crate) struct Level {
+    envelope: Envelope,
+    phase: Phase,
+    level: i32,
+    /// The frames until the next change.
+    wait: u32,
+}
+
+impl Level {
+    const FULL: i32 = i16::MAX as i32;
+    /// Above this, an exponential rise is four times slower.
+    const KNEE: i32 = 0x6000;
+
+    pub(crate) fn new(envelope: Envelope) -> Self {
+        // Packing holds each value within its range.
+        let envelope = Envelope::from_bits(envelope.to_bits());
+        Self { envelope, phase: Phase::Attack, level: 0, wait: 0 }
+    }
+
+    pub(crate) fn release(&mut self) {
+        if !self.is_released() {
+            (self.phase, self.wait) = (Phase::Release, 0);
+        }
+    }
+
+    pub(crate) fn is_released(&self) -> bool {
+        self.phase == Phase::Release
+    }
+
+    fn change(&mut self) {
+        let Envelope { attack, decay_shift, sustain_level, sustain, sustain_falls, release } =
+            self.envelope;
+        if self.phase == Phase::Attack && self.level == Self::FULL {
+            self.phase = Phase::Decay;
+        }
+        if self.phase == Phase::Decay && self.level <= (i32::from(sustain_level) + 1) * 2048 {
+            self.phase = Phase::Sustain;
+        }
+        let (Ramp { exponential, shift, step }, falls) = match self.phase {
+            Phase::Attack => (attack, false),
+            Phase::Decay => (Ramp { exponential: true, shift: decay_shift, step: 0 }, true),
+            Phase::Sustain => (sustain, sustain_falls),
+            Phase::Release => (release, true),
+        };
+        let step = if falls { i32::from(step) - 8 } else { 7 - i32::from(step) };
+        let mut change = step << 11_u8.saturating_sub(shift);
+        self.wait = 1 << shift.saturating_sub(11);
+        if exponential && falls {
+            change = (change * self.level) >> 15;
+        } else if exponential && self.level > Self::KNEE {
+            self.wait *= 4;
+        }
+        self.level = (self.level + change).clamp(0, Self::FULL);
+    }
+}
+
+impl Iterator for Level {
+    type Item = i16;
+
+    fn next(&mut self) -> Option<i16> {
+        if self.wait == 0 {
+            self.change();
+        }
+        self.wait -= 1;
+        (self.level > 0 || !self.is_released()).then_some(self.level as i16)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -101,5 +179,16 @@ mod tests {
         assert_eq!(envelope.sustain, Ramp { exponential: false, shift: 5, step: 2 });
         assert_eq!(envelope.release, Ramp { exponential: true, shift: 13, step: 0 });
         assert!(envelope.sustain_falls && envelope.to_bits() == 0x45AD_8D7A);
+    }
+
+    #[test]
+    fn a_level_rises_decays_to_its_sustain_and_is_released() {
+        // Attack by 7 << 9 a frame; decay by a quarter to 16384; no change; release by 8 << 8.
+        let mut level = Level::new(Envelope::from_bits(0x1FC3_0817));
+        let held: Vec<_> = level.by_ref().take(15).collect();
+        assert_eq!((held[0], held[8]), (3584, 32_256));
+        assert_eq!(held[9..], [32_767, 24_575, 18_431, 13_823, 13_827, 13_827]);
+        level.release();
+        assert!(level.eq([11_779, 9731, 7683, 5635, 3587, 1539]));
     }
 }

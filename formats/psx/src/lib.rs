@@ -10,6 +10,7 @@ pub mod sector;
 pub mod seq;
 pub mod spu;
 pub mod stream;
+pub mod synth;
 pub mod tim;
 pub mod tmd;
 pub mod vab;

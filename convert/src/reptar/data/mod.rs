@@ -1,6 +1,7 @@
 //! All that is not geometry: text, speech, cinematics and the executable's tables.
 
 mod cinematics;
+mod music;
 mod sound;
 mod speech;
 mod tables;
@@ -15,6 +16,7 @@ use cartwheel_reptar::placement::Placements;
 use cartwheel_reptar::slots::Role;
 
 pub(crate) use self::cinematics::cinematics;
+pub(crate) use self::music::music_bank;
 pub(crate) use self::speech::{speech, speech_table};
 pub(crate) use self::tables::tables;
 pub(crate) use self::text::{card, font};

@@ -74,7 +74,7 @@ fn loops_placed(disc: &ReptarDisc, database: u8) -> usize {
     level.sounds.iter().map(|placed| usize::from(placed.sound) + 1).chain(hums).max().unwrap_or(0)
 }
 
-fn header<'a>(disc: &ReptarDisc<'a>, body_slot: i16) -> Option<&'a File<'a>> {
+pub(super) fn header<'a>(disc: &ReptarDisc<'a>, body_slot: i16) -> Option<&'a File<'a>> {
     converted(disc.slot(u16::try_from(body_slot).ok()? + 1), Format::Vh)
 }
 
