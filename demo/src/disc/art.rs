@@ -7,6 +7,7 @@ use cartwheel_core::{Picture, Result, Rgba};
 use cartwheel_reptar::texture::{Atlas, Region, Texture};
 use glam::Vec2;
 
+use super::icons;
 use crate::lettering::has_ink;
 use crate::pattern::{centered, grid, mottled, speckle};
 
@@ -42,6 +43,9 @@ pub(super) enum Art {
     Carpet,
     Lawn,
     Runner,
+    Paving,
+    Puddle,
+    Plain,
     Plaster,
     Leaves,
     Stripes,
@@ -51,11 +55,14 @@ pub(super) enum Art {
     Panelling,
     Hedge,
     Rug,
+    View,
     Landscape,
+    Flag,
     Glass,
     Letter(char),
     Shadow,
     Sparkle(u8),
+    Sprite(u16),
 }
 
 /// Where each picture lies.
@@ -68,7 +75,8 @@ const COURSE: [u16; 2] = [64, 24];
 /// The levels' image of texture memory, and what is in it.
 pub(super) fn textures() -> Result<(Vec<u8>, Textures)> {
     let (mut atlas, mut textures) = (Atlas::new(Region::Level), Textures::new());
-    for (art, picture) in floors().into_iter().chain(walls()).chain(ornaments()) {
+    for (art, picture) in [floors(), walls(), ornaments(), icons::pictures()].into_iter().flatten()
+    {
         textures.insert(art, atlas.add(&picture?)?);
     }
     Ok((atlas.write(), textures))
@@ -93,13 +101,24 @@ fn floors() -> Sheet {
     let runner = paint(FLOOR, &[0xB04040, 0xC04848, 0xC85850, 0xE8B858], |x, y| {
         if (x % 32 - 16).abs() + (y % 32 - 16).abs() == 7 { 3 } else { mottled(x, y) }
     });
+    let paving = paint(FLOOR, &[0xC0A888, 0xD0B898, 0xD8C8A8, 0x988068], |x, y| {
+        let along = (x + y / 32 * 16) % 64;
+        if y % 32 < 2 || along % 32 < 2 { 3 } else { mottled(along / 4, y / 4) }
+    });
+    let puddle = paint(FLOOR, &[0x88C0E8, 0xA8D8F0, 0xF0F8F8], |x, y| {
+        let ripple = (y as f32 / 64.0 * 4.0 * TAU + (x as f32 / 64.0 * TAU).sin() * 2.0).sin();
+        u8::from(ripple > 0.2) + u8::from(ripple > 0.95)
+    });
     vec![
+        (Art::Paving, paving),
+        (Art::Puddle, puddle),
+        (Art::Plain, paint([8, 8], &[0xFFFFFF], |_, _| 0)),
         (Art::Boards, boards),
         (Art::Chequers, chequers),
         (Art::Lawn, lawn),
         (Art::Runner, runner),
         (Art::Carpet, paint(FLOOR, &[0x9080B8, 0x9888C0, 0xA090C8], mottled)),
-        (Art::Plaster, paint([8, 8], &[0xD0C0A0], |_, _| 0)),
+        (Art::Plaster, paint([8, 8], &[0xE0D4C0], |_, _| 0)),
         (Art::Leaves, paint(FLOOR, &LEAVES, leaves)),
     ]
 }
@@ -143,6 +162,34 @@ fn walls() -> Sheet {
     ]
 }
 
+/// Hills, trees and clouds, which repeat from side to side.
+fn view() -> Result<Picture> {
+    let inks = [CLEAR, 0xF8F8F8, 0xD8E8F8, 0x98C8B0, 0x80B880, 0x589868];
+    paint([256, 108], &inks, |x, y| {
+        let point = Vec2::new(x as f32, y as f32);
+        let wave = |count: f32, shift: f32| (point.x / 256.0 * TAU * count + shift).sin();
+        let is_in = |balls: &[[f32; 3]]| {
+            balls.iter().any(|&[x, y, radius]| point.distance(Vec2::new(x, y)) < radius)
+        };
+        let clouds = [
+            [40., 34., 9.],
+            [54., 29., 13.],
+            [69., 35., 8.],
+            [176., 48., 7.],
+            [187., 44., 10.],
+            [199., 49., 6.],
+        ];
+        let base = if x < 128 { 40 } else { 53 };
+        match () {
+            _ if point.y > 94.0 + 5.0 * wave(2.0, 1.0) => 4,
+            _ if is_in(&[[100., 88., 8.], [111., 86., 10.], [222., 90., 8.], [18., 92., 7.]]) => 5,
+            _ if point.y > 80.0 + 7.0 * wave(1.0, 2.0) + 3.0 * wave(3.0, 0.0) => 3,
+            _ if y < base && is_in(&clouds) => 1 + u8::from(y > base - 4),
+            _ => 0,
+        }
+    })
+}
+
 fn ornaments() -> Sheet {
     let rug = paint([128, 128], &[CLEAR, 0xD85848, 0xF8E8C8, 0xF0B040, 0x3888A0], |x, y| {
         let ring = (centered(x, y, 128).length() * 10.0) as usize;
@@ -159,17 +206,19 @@ fn ornaments() -> Sheet {
     let glass = paint([32, 32], &[SHEER | 0x90D0F8, SHEER | 0xF0F8F8], |x, y| {
         matches!(x + y, 14..20 | 23..25 | 44..47).into()
     });
-    let shadow = paint([32, 32], &[CLEAR, SHEER | 0x404040, SHEER | 0x707070], |x, y| {
+    let shadow = paint([32, 32], &[CLEAR, SHEER | 0x181818, SHEER | 0x303030], |x, y| {
         [1.0, 0.7].iter().filter(|&&reach| centered(x, y, 32).length() < reach).count() as u8
     });
-    let letters = [('A', 0xE05048), ('B', 0x3880D0), ('C', 0x48A850)].map(|(letter, color)| {
-        let text = letter.to_string();
-        let picture = paint([32, 32], &[0xF8E8C0, color], |x, y| {
-            let is_border = centered(x, y, 32).abs().max_element() > 0.82;
-            (is_border || has_ink(&text, (x - 8).div_euclid(3), (y - 5).div_euclid(3))).into()
-        });
-        (Art::Letter(letter), picture)
-    });
+    let letters = [('A', 0xE05048), ('B', 0x3880D0), ('C', 0x48A850), ('?', 0x8858C0)].map(
+        |(letter, color)| {
+            let text = letter.to_string();
+            let picture = paint([32, 32], &[0xF8E8C0, color], |x, y| {
+                let is_border = centered(x, y, 32).abs().max_element() > 0.82;
+                (is_border || has_ink(&text, (x - 8).div_euclid(3), (y - 5).div_euclid(3))).into()
+            });
+            (Art::Letter(letter), picture)
+        },
+    );
     let sparkles = [0, 1, 2, 3].map(|frame| {
         let picture = paint([32, 32], &[CLEAR, 0xF8D040, 0xF8F8D0], |x, y| {
             let point = Vec2::from_angle(f32::from(frame) * TAU / 20.0).rotate(centered(x, y, 32));
@@ -177,7 +226,14 @@ fn ornaments() -> Sheet {
         });
         (Art::Sparkle(frame), picture)
     });
-    let singles =
-        [(Art::Rug, rug), (Art::Landscape, landscape), (Art::Glass, glass), (Art::Shadow, shadow)];
+    let flag = paint([32, 32], &[0xF8F8F8, 0x303038], |x, y| ((x / 8 + y / 8) % 2) as u8);
+    let singles = [
+        (Art::View, view()),
+        (Art::Flag, flag),
+        (Art::Rug, rug),
+        (Art::Landscape, landscape),
+        (Art::Glass, glass),
+        (Art::Shadow, shadow),
+    ];
     singles.into_iter().chain(letters).chain(sparkles).collect()
 }

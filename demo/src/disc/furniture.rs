@@ -1,11 +1,13 @@
 //! The furniture and the toys. Each faces −z, and its number is both its template's and its model's.
 
 use cartwheel_reptar::model::Model;
+use cartwheel_reptar::space::Bounds;
 use cartwheel_reptar::template::{ObjectClass, Template, TemplateFlags, TouchRoutine, UseRoutine};
+use glam::{Vec3, vec3};
 
 use super::art::{Art, Textures};
 use super::sculpting::Piece::{Ball, Block, Drum, Printed};
-use super::sculpting::model;
+use super::sculpting::{Centimetres, in_model, metres, model};
 
 const OAK: u32 = 0xC88C50;
 const WALNUT: u32 = 0x885834;
@@ -51,20 +53,69 @@ pub(super) enum Prop {
     Biscuit,
     Gate,
     Doormat,
+    Dresser,
+    Kennel,
+    Bench,
+    Bush,
+    Toadstool,
+    Lantern,
+    Bunting,
+    Cake,
     SlidingDoor = 337,
     RaceDoor = 442,
     HidingDoor = 498,
+    PuzzleBoard = 581,
     BeachBall = 678,
+    Star = 835,
+    Base = 1032,
 }
 
 impl Prop {
-    #[rustfmt::skip]
     pub(super) fn model(self, textures: &Textures) -> Model {
+        let model = self.look(textures);
+        let bounds =
+            |corners: &[Centimetres; 2]| Bounds::around(corners.map(|it| in_model(metres(it))));
+        match self.solids() {
+            [] => model,
+            solids => Model { boxes: solids.iter().map(bounds).collect(), ..model },
+        }
+    }
+
+    /// The boxes by which it collides, where the one around it would be wrong.
+    #[rustfmt::skip]
+    fn solids(self) -> &'static [[Centimetres; 2]] {
+        match self {
+            Self::Sofa => &[[[-152, 0, -58], [152, 58, 22]], [[-152, 0, 22], [152, 116, 56]]],
+            Self::LowTable => &[[[-75, 0, -38], [75, 46, 38]]],
+            Self::Table => &[[[-62, 0, -62], [62, 78, 62]]],
+            Self::Bed => &[[[-80, 0, -124], [80, 55, 124]]],
+            Self::Bench => &[[[-90, 0, -28], [90, 42, 28]]],
+            Self::Sandpit => &[[[-114, 0, -113], [114, 16, 113]]],
+            Self::Tree => &[[[-24, 0, -24], [24, 190, 24]]],
+            Self::Lamp | Self::Lantern => &[[[-16, 0, -16], [16, 190, 16]]],
+            Self::Base => &[[[-130, -20, -130], [130, 200, 130]]],
+            _ => &[],
+        }
+    }
+
+    /// Where its light comes from, and its colour. That takes few texels past white, which glTF
+    /// could not show.
+    pub(super) fn glow(self) -> Option<(Vec3, Vec3)> {
+        match self {
+            Self::Lamp => Some((vec3(0.0, 1.3, 0.0), vec3(50.0, 42.0, 16.0))),
+            Self::Lantern => Some((vec3(0.0, 0.8, 0.0), vec3(46.0, 56.0, 14.0))),
+            Self::Window => Some((vec3(0.0, -0.3, -1.8), vec3(28.0, 28.0, 22.0))),
+            _ => None,
+        }
+    }
+
+    #[rustfmt::skip]
+    fn look(self, textures: &Textures) -> Model {
         let build = |single: &[_], paired: &[_]| model(single, paired, textures);
         let cube = |letter| build(&[Printed([0, -22, 0], [44; 3], Art::Letter(letter))], &[]);
-        let door = |color, letter| build(
+        let door = |color, sign| build(
             &[Block([0, 0, 0], [150, 236, 8], WHITE), Block([0, 0, -4], [126, 224, 8], color),
-              Ball([46, 100, -12], [12; 3], YELLOW), Printed([0, 140, -9], [56, 56, 0], Art::Letter(letter))],
+              Ball([46, 100, -12], [12; 3], YELLOW), Printed([0, 140, -9], [56, 56, 0], sign)],
             &[Block([26, 20, -8], [36, 64, 4], color)],
         );
         match self {
@@ -129,15 +180,62 @@ impl Prop {
                 &[Block([0, 0, 0], [130, 56, 70], RED), Block([0, 56, 0], [138, 12, 78], YELLOW), Printed([0, 8, -36], [40, 40, 0], Art::Sparkle(0))],
                 &[Block([48, 0, 0], [10, 56, 74], WHITE)],
             ),
-            Self::Tree => {
-                let mut tree = build(
-                    &[Drum([0, 0, 0], [50, 190, 30], WALNUT), Ball([0, 290, 0], [220, 200, 220], 0x68C058)],
-                    &[Ball([72, 220, -16], [150, 130, 160], 0x50A850)],
-                );
-                // Only its trunk is in the way.
-                tree.boxes = build(&[Drum([0, 0, 0], [50, 190, 30], WALNUT)], &[]).boxes;
-                tree
+            Self::Tree => build(
+                &[Drum([0, 0, 0], [50, 270, 28], WALNUT), Ball([0, 340, 0], [220, 180, 220], 0x68C058)],
+                &[Ball([72, 295, -16], [150, 120, 160], 0x50A850)],
+            ),
+            Self::Dresser => build(
+                &[Block([0, 0, 0], [150, 122, 84], WHITE), Block([0, 122, 0], [160, 8, 90], OAK), Block([0, 10, -42], [130, 30, 4], PINK),
+                  Block([0, 46, -42], [130, 30, 4], YELLOW), Block([0, 82, -42], [130, 30, 4], TEAL)],
+                &[Ball([34, 25, -46], [9; 3], WALNUT), Ball([34, 61, -46], [9; 3], WALNUT), Ball([34, 97, -46], [9; 3], WALNUT)],
+            ),
+            Self::Kennel => build(
+                &[Block([0, 0, 0], [130, 100, 130], RED), Block([0, 0, -65], [60, 78, 2], 0x302028), Block([0, 100, 0], [156, 14, 150], SLATE),
+                  Block([0, 114, 0], [112, 14, 150], SLATE), Block([0, 128, 0], [64, 14, 150], SLATE), Block([0, 82, -66], [40, 12, 2], WHITE)],
+                &[],
+            ),
+            Self::Bench => build(
+                &[Block([0, 34, 0], [180, 8, 56], OAK), Block([0, 56, 26], [180, 14, 5], OAK), Block([0, 76, 26], [180, 14, 5], OAK)],
+                &[Block([74, 0, 0], [8, 34, 48], SLATE), Block([74, 34, 30], [8, 58, 5], SLATE)],
+            ),
+            Self::Bush => build(
+                &[Ball([0, 50, 0], [110, 120, 100], 0x489850), Ball([-20, 80, -40], [12; 3], RED), Ball([26, 56, -48], [12; 3], RED)],
+                &[Ball([44, 30, 0], [80, 76, 80], 0x58A850)],
+            ),
+            Self::Toadstool => build(
+                &[Drum([0, 0, 0], [30, 36, 22], WHITE), Drum([0, 34, 0], [76, 12, 64], RED), Drum([0, 46, 0], [64, 12, 28], RED)],
+                &[Ball([22, 50, -8], [14, 8, 14], WHITE), Ball([10, 49, 23], [14, 8, 14], WHITE)],
+            ),
+            Self::Lantern => build(
+                &[Drum([0, 0, 0], [28, 16, 12], SLATE), Drum([0, 16, 0], [8, 150, 8], SLATE), Drum([0, 166, 0], [22, 34, 34], 0xFFF8B0), Drum([0, 200, 0], [46, 18, 0], SLATE)],
+                &[],
+            ),
+            Self::Bunting => {
+                let flag = |(at, color): (i16, u32)| Drum([22 + 44 * at, 222, 0], [0, 34, 28], color);
+                let flags = (0..5).zip([RED, YELLOW, BLUE, GREEN, PINK]).map(flag);
+                let poles = [Drum([240, 0, 0], [10, 264, 8], WHITE), Ball([240, 268, 0], [18; 3], RED)];
+                build(&[Block([0, 256, 0], [480, 2, 2], WHITE)], &flags.chain(poles).collect::<Vec<_>>())
             }
+            Self::Cake => build(
+                &[Drum([0, 0, 0], [60, 20, 60], PINK), Drum([0, 20, 0], [62, 5, 62], WHITE), Drum([0, 25, 0], [38, 16, 38], PINK),
+                  Drum([0, 41, 0], [40, 4, 40], WHITE), Ball([0, 50, 0], [12; 3], RED)],
+                &[],
+            ),
+            Self::PuzzleBoard => build(
+                &[Block([0, 50, 0], [120, 96, 6], OAK), Printed([0, 58, -4], [104, 80, 0], Art::Landscape), Block([0, 44, -6], [130, 6, 16], WALNUT),
+                  Block([0, 0, 30], [8, 130, 8], WALNUT)],
+                &[Block([48, 0, 6], [8, 156, 8], WALNUT)],
+            ),
+            Self::Star => {
+                let mut star = build(&[Printed([0, -32, 0], [64, 64, 0], Art::Sparkle(0))], &[]);
+                star.faces.extend(build(&[Printed([0, -32, 0], [0, 64, 64], Art::Sparkle(0))], &[]).faces);
+                star
+            }
+            Self::Base => build(
+                &[Drum([0, 0, 0], [280, 1, 280], RED), Drum([0, 1, 0], [210, 1, 210], WHITE), Drum([0, 2, 0], [130, 1, 130], RED),
+                  Drum([0, 0, 0], [7, 250, 7], WHITE), Ball([0, 254, 0], [14; 3], YELLOW), Printed([42, 186, 0], [76, 58, 0], Art::Flag)],
+                &[],
+            ),
             Self::Sandpit => build(
                 &[Block([0, 0, 0], [200, 12, 200], 0xF8E0A0), Block([0, 0, 106], [200, 22, 14], OAK), Block([0, 0, -106], [200, 22, 14], OAK),
                   Drum([-30, 12, 30], [70, 26, 50], 0xF0D088), Drum([-30, 38, 30], [34, 34, 0], 0xF0D088), Drum([50, 12, -40], [22, 26, 29], BLUE)],
@@ -164,20 +262,20 @@ impl Prop {
                   Block([0, 56, 26], [42, 6, 40], YELLOW), Drum([0, 42, -28], [10, 20, 18], SLATE)],
                 &[Ball([18, 11, 26], [11, 22, 22], YELLOW), Ball([18, 11, -26], [11, 22, 22], YELLOW)],
             ),
-            Self::Biscuit => build(&[Ball([0, 0, 0], [34, 34, 10], 0xF0B868), Ball([0, 8, 0], [6, 6, 12], WALNUT)], &[Ball([7, -4, 0], [6, 6, 12], WALNUT)]),
+            Self::Biscuit => build(&[Ball([0, 0, 0], [46, 46, 16], 0xF0B868), Ball([0, 11, 0], [8, 8, 18], WALNUT)], &[Ball([10, -5, 0], [8, 8, 18], WALNUT)]),
             // It turns about its origin.
             Self::Gate => {
-                let bars = (0..8).map(|bar| Block([8 + 26 * bar, 4, 0], [10, 86, 6], WHITE));
-                let rails = [14, 68].map(|y| Block([99, y, 0], [198, 8, 10], OAK));
+                let bars = (0..8).map(|bar| Block([-8 - 26 * bar, 4, 0], [10, 86, 6], WHITE));
+                let rails = [14, 68].map(|y| Block([-99, y, 0], [198, 8, 10], OAK));
                 build(&bars.chain(rails).collect::<Vec<_>>(), &[])
             }
             Self::Doormat => build(&[Block([0, 0, 0], [170, 2, 90], WALNUT), Block([0, 2, 0], [150, 1, 70], 0xE0B878)], &[]),
             Self::SlidingDoor => build(
-                &[Printed([0, 24, 0], [176, 190, 0], Art::Glass), Block([0, 0, 0], [200, 24, 8], WHITE), Block([0, 214, 0], [200, 11, 8], WHITE)],
-                &[Block([94, 24, 0], [12, 190, 8], WHITE)],
+                &[Printed([0, 24, 0], [176, 227, 0], Art::Glass), Block([0, 0, 0], [200, 24, 8], WHITE), Block([0, 251, 0], [200, 11, 8], WHITE)],
+                &[Block([94, 24, 0], [12, 227, 8], WHITE)],
             ),
-            Self::RaceDoor => door(RED, 'A'),
-            Self::HidingDoor => door(BLUE, 'B'),
+            Self::RaceDoor => door(RED, Art::Flag),
+            Self::HidingDoor => door(BLUE, Art::Letter('?')),
             Self::BeachBall => build(&[Ball([0, 0, 0], [44; 3], RED), Ball([0, 0, 0], [47, 34, 47], WHITE), Ball([0, 0, 0], [49, 16, 49], BLUE)], &[]),
         }
     }
@@ -188,31 +286,41 @@ impl Prop {
         let moving = |class, parameters| Template { class, parameters, ..plain.clone() };
         let toy =
             Template { can_be_carried: true, bounce: 2000, value: 25, sound: 19, ..plain.clone() };
+        let collectible = Template {
+            on_touch: TouchRoutine::Collect,
+            ..moving(ObjectClass::Collectible, [0; 6])
+        };
         match self {
-            Self::Sofa | Self::LowTable | Self::Stool | Self::Bed | Self::Chest | Self::Sandpit => {
-                flagged(TemplateFlags::CLIMBABLE)
-            }
-            Self::Rug | Self::Doormat | Self::Flowers | Self::Painting => {
-                flagged(TemplateFlags::NOT_SOLID | TemplateFlags::IGNORED_BY_CASTS)
-            }
+            Self::Sofa
+            | Self::LowTable
+            | Self::Stool
+            | Self::Bed
+            | Self::Chest
+            | Self::Sandpit
+            | Self::Table
+            | Self::Dresser
+            | Self::Bench
+            | Self::Toadstool => flagged(TemplateFlags::CLIMBABLE),
+            Self::Rug
+            | Self::Doormat
+            | Self::Flowers
+            | Self::Painting
+            | Self::Bunting
+            | Self::Base => flagged(TemplateFlags::NOT_SOLID | TemplateFlags::IGNORED_BY_CASTS),
             Self::BlockA | Self::BlockB | Self::BlockC => {
                 Template { flags: TemplateFlags::CLIMBABLE, ..toy }
             }
             Self::Rings => toy,
             Self::BeachBall => Template { rolls: true, bounce: 3500, ..toy },
             Self::Fridge => Template { on_use: UseRoutine::Heal, ..plain },
+            Self::PuzzleBoard => Template { on_use: UseRoutine::PuzzleBoard, ..plain },
             Self::Top => moving(ObjectClass::Spinner, [48, 0, 0, 0, 0, 0]),
             Self::Train => moving(ObjectClass::PostWalker, [0; 6]),
             Self::ToyDrum => {
                 Template { class: ObjectClass::SoundToy, sound: 20, trigger_radius: 1200, ..plain }
             }
-            Self::Biscuit => Template {
-                class: ObjectClass::Collectible,
-                on_touch: TouchRoutine::Collect,
-                variant: 4,
-                value: 63,
-                ..plain
-            },
+            Self::Biscuit => Template { variant: 4, value: 63, ..collectible },
+            Self::Star => Template { variant: 3, ..collectible },
             Self::Gate => Template {
                 on_touch: TouchRoutine::Open,
                 sound: 1,

@@ -3,11 +3,13 @@
 mod art;
 mod cast;
 mod furniture;
-mod house;
-mod layout;
+mod icons;
 mod levels;
 mod motion;
 mod pictures;
+mod places;
+mod plan;
+mod rooms;
 mod sculpting;
 mod sound;
 mod story;
@@ -78,7 +80,8 @@ impl Master {
         disc.add(EXECUTABLE_NAME, Content::Data(program.finish()))?;
 
         let is_used = |slot: &Slot| {
-            slot.database != Some(levels::CUT_LEVEL) && !UNUSED_SLOTS.contains(&slot.number)
+            slot.database != Some(levels::CUT_LEVEL.database)
+                && !UNUSED_SLOTS.contains(&slot.number)
         };
         let usual = Slot::all().filter(is_used).map(|slot| (slot.number, slot.path));
         let named = NAMED_SLOTS.map(|(number, path)| (number, format!("DATA/{path}")));

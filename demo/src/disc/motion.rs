@@ -8,7 +8,8 @@ use cartwheel_reptar::space::UNITS_PER_METRE;
 use cartwheel_reptar::states::StateTables;
 use glam::Quat;
 
-use super::cast::{ARMS, CHEST, Character, HEAD, HIPS, LEG_BONE, LEGS};
+use super::cast::{ARMS, CHEST, Character, HEAD, HIP_HEIGHT, HIPS, LEG_BONE, LEGS};
+use super::places::house::HOUSE;
 
 /// A body at one moment. Angles are in radians, forwards, and pairs are left and right.
 #[derive(Debug, Clone, Copy)]
@@ -46,16 +47,19 @@ pub(super) const STAND: Posture = Posture {
     rise: 0,
     travel: 0,
 };
-const CROUCH: Posture =
+pub(super) const CROUCH: Posture =
     Posture { thighs: [0.9; 2], knees: [1.7; 2], arms: [-0.5; 2], lean: 0.4, ..STAND };
+const HIDE: Posture = Posture { arms: [1.0; 2], elbows: 1.4, spread: 0.0, ..CROUCH };
 const REACH: Posture = Posture { arms: [1.3; 2], spread: 0.0, lean: 0.7, ..CROUCH };
 const HOLD: Posture = Posture { arms: [1.2; 2], spread: 0.0, ..STAND };
-const LEAP: Posture =
+pub(super) const LEAP: Posture =
     Posture { thighs: [0.7, -0.3], knees: [1.0, 0.5], spread: 2.2, nod: -0.2, ..STAND };
 const REEL: Posture =
     Posture { thighs: [0.5, 0.0], arms: [0.9; 2], spread: 0.9, lean: -0.4, nod: -0.2, ..STAND };
 const SIT: Posture = Posture { thighs: [1.5; 2], arms: [0.4; 2], duration: 14, ..STAND };
 const DOZE: Posture = Posture { lean: 0.3, nod: 0.5, duration: 50, ..SIT };
+pub(super) const COUNT: Posture =
+    Posture { arms: [1.7; 2], elbows: 1.3, spread: 0.0, nod: 0.3, ..STAND };
 pub(super) const WAVE: Posture = Posture { arms: [0.0, 2.7], spread: 0.5, nod: -0.1, ..STAND };
 
 /// A moment of a gait, whose cycle takes a `phase` of 2π. `vigour` is 1 for a walk.
@@ -100,6 +104,30 @@ impl Posture {
             |side: usize| self.thighs[side].cos() + (self.thighs[side] - self.knees[side]).cos();
         let bone = f32::from(LEG_BONE) / 100.0 * UNITS_PER_METRE;
         ((2.0 - reach(0).max(reach(1))) * bone) as i16 - self.rise
+    }
+
+    /// The posture a part of the way to another.
+    pub(super) fn towards(self, other: Self, part: f32) -> Self {
+        let mix = |a: f32, b: f32| a + (b - a) * part;
+        let pair = |a: [f32; 2], b: [f32; 2]| [mix(a[0], b[0]), mix(a[1], b[1])];
+        Self {
+            thighs: pair(self.thighs, other.thighs),
+            knees: pair(self.knees, other.knees),
+            arms: pair(self.arms, other.arms),
+            spread: mix(self.spread, other.spread),
+            elbows: mix(self.elbows, other.elbows),
+            lean: mix(self.lean, other.lean),
+            twist: mix(self.twist, other.twist),
+            nod: mix(self.nod, other.nod),
+            glance: mix(self.glance, other.glance),
+            ..self
+        }
+    }
+
+    /// The same for a dog, whose front legs do as the opposite hind ones.
+    fn on_all_fours(self) -> Self {
+        let ([left, right], elbows) = (self.thighs, -(self.knees[0] + self.knees[1]) / 2.0);
+        Self { arms: [right, left], elbows, spread: 0.0, lean: 0.0, twist: 0.0, ..self }
     }
 
     fn lasting(self, duration: u16) -> Self {
@@ -160,8 +188,11 @@ fn states() -> BTreeMap<u8, Vec<Posture>> {
         (41, vec![stride(PI / 2.0, 1.8), LEAP.lasting(12)]),
         (45, vec![REEL, SIT]),
         (46, vec![SIT, Posture { spread: 1.2, ..SIT }]),
-        (49, vec![REEL.lasting(14), REACH.raising(grab), STAND.lasting(18)]),
+        (49, vec![REEL.lasting(10), Posture { lean: 1.0, arms: [2.2; 2], nod: -0.6, ..REACH }.raising(grab), REACH.lasting(14), STAND.lasting(18)]),
         (54, vec![CROUCH, LEAP.moved(200, 600), REACH.moved(0, 1200), STAND.moved(0, 1200)]),
+        (56, vec![HIDE, Posture { glance: 0.5, duration: 30, ..HIDE }, Posture { glance: -0.5, duration: 50, ..HIDE }]),
+        (57, vec![REEL, LEAP.moved(250, 0), CROUCH.lasting(12), STAND]),
+        (61, vec![STAND.lasting(2), arm(1.5, -0.3).lasting(6).raising(grab), STAND.lasting(6)]),
         (60, vec![SIT, sob(0.4), sob(0.1), sob(0.4), sob(0.1), sob(0.4)]),
         (63, shuffle(-0.5)),
         (64, shuffle(0.5)),
@@ -174,19 +205,50 @@ fn states() -> BTreeMap<u8, Vec<Posture>> {
     states
 }
 
-/// Whether a character has a state. The tables of all but the first three have little room.
+/// Whether a character has a state. The tables of all but the first two have little room.
 fn has_state(character: Character, state: u8) -> bool {
     match character {
+        Character::Fox | Character::Bear => true,
         Character::Robot => matches!(state, 0..=4 | 30 | 49),
-        Character::Puppy => !matches!(state, 10..=14 | 45 | 46 | 54),
-        _ => true,
+        Character::Puppy => matches!(state, 0..=10 | 15 | 16 | 30 | 38..=40 | 63 | 64),
+        _ => matches!(state, 0..=10 | 23 | 24 | 28 | 30..=32 | 41 | 56 | 57 | 60 | 63 | 64),
     }
 }
 
-fn frames(postures: &[Posture], column: usize) -> Vec<Frame> {
-    let mut before = [0; 3];
+/// The characters that share animations. The game scales the root keys of any but the player by
+/// its hips' height over 561 units, so those of the short are made larger.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Build {
+    Unscaled,
+    Short,
+    Dog,
+}
+
+impl Build {
+    fn of(character: Character, state: u8) -> Self {
+        match (character, state) {
+            (Character::Puppy, _) => Self::Dog,
+            // The player is never the one who hides.
+            (Character::Rabbit | Character::Kitten | Character::Mouse, _) | (_, 56 | 57) => {
+                Self::Short
+            }
+            _ => Self::Unscaled,
+        }
+    }
+
+    /// The ids of a state's animations: one for the legs, and one for the arms.
+    fn ids(self, state: u8) -> [Option<u16>; 4] {
+        let first = 200 * self as u16 + 2 * u16::from(state);
+        [Some(first).filter(|_| !OVERLAYS.contains(&state)), Some(first + 1), None, None]
+    }
+}
+
+fn frames(postures: &[Posture], column: usize, build: Build) -> Vec<Frame> {
+    let (mut before, hips) = ([0; 3], f32::from(HIP_HEIGHT) / 100.0 * UNITS_PER_METRE);
     let frame = |(posture, count): (&Posture, usize)| {
-        let now = [0, posture.drop(), posture.travel];
+        let posture = if build == Build::Dog { posture.on_all_fours() } else { *posture };
+        let scale = if build == Build::Unscaled { 1.0 } else { 561.0 / hips };
+        let now = [0, posture.drop(), posture.travel].map(|it| (f32::from(it) * scale) as i16);
         let root = RootKey { channel: HIPS, offset: [0, 1, 2].map(|it| now[it] - before[it]) };
         before = now;
         let last = if count == postures.len() { FrameEvents::LAST } else { FrameEvents::empty() };
@@ -205,23 +267,29 @@ fn frames(postures: &[Posture], column: usize) -> Vec<Frame> {
     postures.iter().zip(1..).map(frame).collect()
 }
 
-/// Every animation, and the tables that give each state one for the legs and one for the arms.
-pub(super) fn animations() -> (Animations, StateTables) {
-    let (mut all, mut tables) = (Animations::default(), StateTables::default());
+/// The animations of some characters.
+pub(super) fn animations(cast: &[Character]) -> Animations {
+    let mut all = Animations::default();
     for (state, postures) in states() {
-        let mut columns = [None; 4];
-        for (column, place) in
-            columns[..2].iter_mut().enumerate().skip(OVERLAYS.contains(&state).into())
+        for build in cast.iter().filter(|&&it| has_state(it, state)).map(|&it| Build::of(it, state))
         {
-            let id = 2 * u16::from(state) + column as u16;
-            all.animations.insert(id, frames(&postures, column));
-            *place = Some(id);
-        }
-        for character in Character::ALL.into_iter().filter(|&it| has_state(it, state)) {
-            if let Some(table) = tables.table_mut(character as u8, super::levels::HUB) {
-                table.set(state, columns);
+            for (column, id) in (0..).zip(build.ids(state)).filter_map(|(at, id)| Some((at, id?))) {
+                all.animations.entry(id).or_insert_with(|| frames(&postures, column, build));
             }
         }
     }
-    (all, tables)
+    all
+}
+
+/// The tables that give each character's states their animations.
+pub(super) fn state_tables() -> StateTables {
+    let mut tables = StateTables::default();
+    for state in states().into_keys() {
+        for character in Character::ALL.into_iter().filter(|&it| has_state(it, state)) {
+            if let Some(table) = tables.table_mut(character as u8, HOUSE.database) {
+                table.set(state, Build::of(character, state).ids(state));
+            }
+        }
+    }
+    tables
 }

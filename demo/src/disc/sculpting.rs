@@ -156,6 +156,14 @@ impl Piece {
     }
 }
 
+/// A model at another size.
+pub(super) fn scaled(Model { mut faces, .. }: Model, scale: f32) -> Model {
+    for corner in faces.iter_mut().flat_map(|face| &mut face.corners) {
+        corner.position = corner.position.map(|it| (f32::from(it) * scale).round() as i16);
+    }
+    Model::new(faces)
+}
+
 /// A model of `single` pieces, and of `paired` ones with their mirror images.
 pub(super) fn model(single: &[Piece], paired: &[Piece], textures: &Textures) -> Model {
     let pairs = paired.iter().flat_map(|&piece| [piece, piece.mirrored()]);

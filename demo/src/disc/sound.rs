@@ -10,7 +10,10 @@ use cartwheel_reptar::speech::SpeechTable;
 use cartwheel_reptar::tables::{Effects, Note, SongSet, SpeechList, SpeechLists};
 
 use super::Master;
-use super::levels::{HUB, STAGE};
+use super::places::hiding::HIDING;
+use super::places::house::HOUSE;
+use super::places::race::RACE;
+use super::places::yard::YARD;
 use crate::pattern::speckle;
 
 pub(super) const MUSIC_SLOT: u16 = 109;
@@ -20,6 +23,22 @@ pub(super) const SONGS: &str = "SOUND/SEPS/HOUSE.SEP";
 pub(super) const WELCOME_LINE: u16 = 5;
 pub(super) const BEDTIME_LINE: u16 = 6;
 const FOLLOWER_LINE: u16 = 7;
+
+/// The songs, in order.
+#[derive(Clone, Copy)]
+pub(super) enum Tune {
+    Indoors,
+    Outdoors,
+    Chase,
+    Tiptoe,
+}
+
+impl Tune {
+    /// What a room's settings call it.
+    pub(super) fn cue(self) -> u8 {
+        self as u8 + 1
+    }
+}
 
 /// The banks' samples have a quarter of the chip's rate, so they play two octaves below centre.
 const SAMPLE_RATE: u32 = spu::RATE / 4;
@@ -78,11 +97,12 @@ enum Noise {
 
 /// The effects that the game's rules ask for, each with its noise and its semitones above middle C.
 #[rustfmt::skip]
-const EFFECTS: [(usize, Noise, i16); 16] = [
+const EFFECTS: [(usize, Noise, i16); 18] = [
     (1, Noise::Thud, 7), (2, Noise::Thud, 9), (14, Noise::Swish, -7), (15, Noise::Swish, -9),
     (16, Noise::Swish, 0), (17, Noise::Swish, -2), (19, Noise::Thud, 12), (20, Noise::Boing, 0),
     (28, Noise::Chime, 19), (29, Noise::Chime, 12), (30, Noise::Chime, 16), (31, Noise::Chime, 24),
     (54, Noise::Thud, 0), (56, Noise::Boing, 7), (117, Noise::Boing, -7), (126, Noise::Chime, 7),
+    (124, Noise::Thud, 19), (125, Noise::Chime, 0),
 ];
 
 fn noises() -> [Sound; 5] {
@@ -151,7 +171,7 @@ pub(super) fn add(master: &mut Master) -> Result<()> {
         effects[number] = note(noise, above);
     }
     Effects(effects).write(&mut master.program)?;
-    Note::write_looping(&[note(Noise::Hum, 0)], &mut master.program, HUB)?;
+    Note::write_looping(&[note(Noise::Hum, 0)], &mut master.program, HOUSE.database)?;
 
     // A letter is so many semitones above middle C, from `a`.
     let tune = |text: &str| text.bytes().map(|it| it.checked_sub(b'a')).collect::<Vec<_>>();
@@ -159,20 +179,32 @@ pub(super) fn add(master: &mut Master) -> Result<()> {
         song(520_000, &tune("e.hjh.e.f.jmj...h.lol.h.m.hem..."), &[0, 7, 5, 9, 7, 11, 0, 7]);
     let outdoors =
         song(400_000, &tune("mmh.jjh.ffe.c.h.mmh.jlm.oljlm..."), &[0, 4, 5, 7, 0, 5, 7, 0]);
+    let chase = song(330_000, &tune("hhjhm.h.ffhfj.f.eeheh.m.olhlm.m."), &[0, 0, 5, 5, 9, 4, 7, 0]);
+    let tiptoe =
+        song(600_000, &tune("j.m.q.m.j...i...j.m.q.r.q.i.j..."), &[9, 4, 9, 4, 9, 2, 4, 9]);
     master.file("SOUND/SEPS/SPARE.SEQ", indoors.write()?)?;
-    master.file(SONGS, seq::write_sep(&[indoors, outdoors])?)?;
+    master.file(SONGS, seq::write_sep(&[indoors, outdoors, chase, tiptoe])?)?;
     master.file("SOUND/VAB/SPARE.VAG", vag::write(&noises[Noise::Boing as usize])?)?;
     let [music_slot, effects_slot, songs_slot] =
         [MUSIC_SLOT, EFFECTS_SLOT, SONGS_SLOT].map(u16::cast_signed);
-    let set = SongSet { music_slot, effects_slot, songs_slot, song_count: 2, first_song: 0 };
-    for database in [None, Some(HUB), Some(STAGE)] {
+    let set = SongSet { music_slot, effects_slot, songs_slot, song_count: 4, first_song: 0 };
+    for database in
+        [None].into_iter().chain([HOUSE, HIDING, RACE, YARD].map(|it| Some(it.database)))
+    {
         set.write(&mut master.program, database)?;
     }
 
-    let lines = [WELCOME_LINE, BEDTIME_LINE, FOLLOWER_LINE].into_iter().chain(2041..=2046);
-    let lines: Vec<_> = lines.map(|line| (line, line == FOLLOWER_LINE, babble(line))).collect();
-    for (database, lines) in [("DB01", &lines[..]), ("DB14", &lines[..1])] {
-        let (table, sectors) = SpeechTable::record(lines)?;
+    // Besides those that are placed, these are the lines that each level's rules ask for.
+    let of_house = [WELCOME_LINE, BEDTIME_LINE, FOLLOWER_LINE, 191, 192];
+    let spoken: [(_, &[u16]); 4] = [
+        ("DB01", &of_house.into_iter().chain(2041..=2046).collect::<Vec<_>>()),
+        ("DB10", &[158, 160, 165]),
+        ("DB13", &[611, 612, 723]),
+        ("DB14", &[WELCOME_LINE]),
+    ];
+    for (database, lines) in spoken {
+        let lines: Vec<_> = lines.iter().map(|&it| (it, it >= FOLLOWER_LINE, babble(it))).collect();
+        let (table, sectors) = SpeechTable::record(&lines)?;
         master.file(&format!("{database}/SPEECHTB.DAT"), table.write()?)?;
         master.stream(&format!("SOUND/XA/{database}.ISF"), sectors)?;
     }

@@ -7,31 +7,38 @@ use cartwheel_reptar::texture::Region;
 
 use super::Master;
 use super::art::{CLEAR, is_in_star, paint, rgba};
+use super::levels::PLACES;
 use crate::lettering::{DESCENDERS, HEIGHT, WIDTH, has_ink};
 use crate::pattern::{centered, grid};
 
-/// The string that names the hub. The other levels' names follow it.
-pub(super) const FIRST_LEVEL_NAME: i16 = 151;
-
+/// Each has the number by which the game asks for its like. The levels' titles are added to them.
 #[rustfmt::skip]
-const STRINGS: [(u16, &str); 18] = [
-    (1, "Paused"), (2, "Carry on"), (3, "Start again"), (4, "Go home"), (5, "Options"), (6, "Quit"),
+const STRINGS: &[(u16, &str)] = &[
+    (1, "Paused"), (2, "Carry on"), (3, "Save"), (4, "Quit game"), (5, "Load"), (6, "Leave level"),
     (7, "Back"), (8, "Choose"), (11, "Yes"), (12, "No"), (24, "Loading..."),
     (Strings::CONTINUE_PROMPT, "Press     to carry on"),
-    (151, "The Doll's House"), (152, "The Forgotten Yard"), (153, "The Yard"),
-    (220, "Tricky"), (221, "Easy"), (222, "Hard"),
+    (88, "Here is a piece"), (89, "of the puzzle."), (90, "Try it on the easel!"),
+    (91, "Well done!"), (92, "You have won a piece"), (93, "of the puzzle."),
+    (94, "Choose a piece"), (95, "Where does it go?"), (96, "That is all for now"),
+    (97, "You have won this"), (98, "game's piece, but you"), (99, "may play it again."),
+    (100, "Well done!"), (101, "You have won"), (102, "one star."), (103, "two stars."), (104, "three stars."), (105, "four stars."),
+    (220, "Tricky"), (221, "Easy"), (222, "Hard"), (223, "game before, so there"), (224, "are no more stars."),
+    (228, "Hooray!"), (229, "Start again?"), (230, "The puzzle"), (231, "is finished."),
 ];
 
 /// The cards by number: those of the hub, hide and seek, the race, and a locked door.
 const CARDS: [(u8, &str); 4] = [
     (
         1,
-        "WELCOME TO THE DOLL'S HOUSE!\n\nPip the fox has the run of the place.\nThree biscuits are hidden here.\n\n% jumps and ^ walks.\n# picks up a toy.\n@ throws it.",
+        "THE DOLL'S HOUSE\n\nPip the fox has the run of the place.\nTwo doors lead to games.\nA robot guards one of three stars.\n\n% jumps and ^ walks.\n# picks up a toy or opens a door.\n@ throws the toy.",
     ),
-    (6, "HIDE AND SEEK\n\nYour friends are hiding.\nFind each one, then beat them home!"),
+    (
+        6,
+        "HIDE AND SEEK\n\nBarley the bear is the seeker.\nThree friends hide by the hedges.\n\nTag one with @ and then\nget back to the flag first!",
+    ),
     (
         35,
-        "THE GREAT BISCUIT RACE\n\nClover the rabbit is quick,\nbut she stops to wave.\nGet to the kitchen first!",
+        "THE GREAT BISCUIT RACE\n\nClover the rabbit is quick,\nbut she stops to wave.\nGet to the kitchen first!\n\nFive biscuits lie on the way.",
     ),
     (41, "This door is locked.\n\nTry another one first."),
 ];
@@ -130,8 +137,10 @@ pub(super) fn add(master: &mut Master) -> Result<()> {
     let (page, fonts) = fonts()?;
     fonts.write(&mut master.program)?;
     master.file("FONTS/PHOUSE.FNT", FontPage::write(&page)?)?;
-    let strings = STRINGS.map(|(index, text)| NumberedString { index, text: text.to_owned() });
-    Strings { strings: strings.into() }.write(&mut master.program)?;
+    let titles = PLACES.map(|place| (place.name_string(), place.title));
+    let string = |&(index, text): &(u16, &str)| NumberedString { index, text: text.to_owned() };
+    Strings { strings: STRINGS.iter().chain(&titles).map(string).collect() }
+        .write(&mut master.program)?;
     for (number, text) in CARDS {
         let card = Card { lines: text.lines().map(str::to_owned).collect() };
         master.file(&format!("HINTS/HINT{number:02}.TXT"), card.write()?)?;
