@@ -49,6 +49,9 @@ pub(crate) struct PlayArgs {
     /// Start with these overlays on, such as collision
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     overlay: Vec<String>,
+    /// The folder of saved games [default: in your data folder; none for --headless or --replay]
+    #[arg(long, value_name = "DIR")]
+    saves: Option<PathBuf>,
 
     /// Run at full speed, with no window
     #[arg(long, help_heading = "Testing")]
@@ -191,6 +194,9 @@ pub(crate) fn run(args: &PlayArgs) -> Result<Outcome> {
     let mut plan = Plan::new(library, playable, Arc::new(sources));
     (plan.setup, plan.replay, plan.ticks) = (args.setup(), replay, args.ticks);
     plan.is_shown = display.is_some() || screen.is_some();
+    let is_live = display.is_some() && plan.replay.is_none();
+    plan.setup.start_screen = is_live && args.level.is_none() && plan.playable.kind == Kind::Reptar;
+    plan.saves = args.saves.clone().or_else(|| saves_folder().filter(|_| is_live));
     let mut session = Session::start(plan)?;
     args.overlay.iter().try_for_each(|name| session.show_overlay(name))?;
     if let Some(display) = display {
@@ -216,6 +222,10 @@ pub(crate) fn run(args: &PlayArgs) -> Result<Outcome> {
         write(path, "screenshot", &png::encode(&picture))?;
     }
     Ok(outcome)
+}
+
+fn saves_folder() -> Option<PathBuf> {
+    dirs::data_dir().map(|data| data.join("cartwheel").join("saves"))
 }
 
 fn note(text: &str) {

@@ -120,6 +120,15 @@ pub struct Setup {
     /// Whether left and right are swapped.
     #[serde(skip_serializing_if = "is_default")]
     pub mirror: bool,
+    /// Whether Search for Reptar begins at its start screen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub start_screen: bool,
+    /// The progress with which it begins, as a save holds that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub progress: Option<serde_json::Value>,
+    /// The progress that Continue and Load give, in place of the saved game's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saved_progress: Option<serde_json::Value>,
 }
 
 /// How well a race's CPUs drive.

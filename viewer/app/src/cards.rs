@@ -19,7 +19,7 @@ pub struct CardArt {
     pub strings: Strings,
     /// The tiles behind a card.
     pub backdrops: Backdrops,
-    is_stretched: bool,
+    pub(crate) is_stretched: bool,
 }
 
 impl CardArt {

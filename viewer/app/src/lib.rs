@@ -9,6 +9,7 @@ pub mod overlays;
 pub mod particles;
 pub mod play;
 mod race;
+mod reptar;
 pub mod screen;
 pub mod sound;
 mod stage;

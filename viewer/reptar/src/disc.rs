@@ -101,7 +101,7 @@ fn outputs(manifest: &Manifest, format: Format) -> impl Iterator<Item = &str> {
 }
 
 /// The number in the name of a level's document, `LEVELnn.BIN.json`.
-fn level_number(path: &str) -> Option<u8> {
+pub fn level_number(path: &str) -> Option<u8> {
     let name = path.rsplit('/').next()?.to_ascii_uppercase();
     name.strip_prefix("LEVEL")?.strip_suffix(".BIN.JSON")?.parse().ok()
 }

@@ -51,7 +51,7 @@ mod world;
 
 pub use body::{BodyState, ProbeLine};
 pub use clock::TICKS_PER_SECOND;
-pub use disc::{Disc, LoadError};
+pub use disc::{Disc, LoadError, level_number};
 pub use game::{
     Board, CameraView, Game, Look, Message, ObjectView, PartView, Piece, PieceState, PlayerView,
     Screen, Start,

@@ -2,9 +2,8 @@
 
 use super::{Error, Game, Start};
 use crate::library::Library;
+use crate::{race, reptar};
 
-/// The level of Search for Reptar from which the others are entered.
-const HUB: &str = "1";
 const MOST_LISTED: usize = 40;
 
 /// Which game something belongs to.
@@ -33,13 +32,13 @@ pub struct Playable {
 
 /// Every course and level of a library.
 pub fn playables(library: &Library) -> Vec<Playable> {
-    crate::race::playables(library)
+    [race::playables(library), reptar::playables(library)].concat()
 }
 
 pub(super) fn start(start: &Start) -> Result<Box<dyn Game>, Error> {
     match start.playable.kind {
-        Kind::Race => crate::race::start(start),
-        Kind::Reptar => Err(Error::Unplayable("a level cannot be played".into())),
+        Kind::Race => race::start(start),
+        Kind::Reptar => reptar::start(start),
     }
 }
 
@@ -50,7 +49,11 @@ pub fn choose<'a>(all: &'a [Playable], wanted: Option<&str>) -> Result<&'a Playa
     let those = |test: &dyn Fn(&Playable) -> bool| all.iter().filter(|it| test(it)).collect();
     let guesses: Vec<Vec<&Playable>> = match wanted.map(|text| (text, simplified(text))) {
         None => {
-            vec![those(&|it| it.kind == Kind::Race), those(&|it| it.name == HUB), those(&|_| true)]
+            vec![
+                those(&|it| it.kind == Kind::Race),
+                those(&|it| it.name == reptar::HUB.to_string()),
+                those(&|_| true),
+            ]
         }
         Some((text, simple)) => {
             let stem = text.rsplit_once('.').map_or(text, |(stem, _)| stem);

@@ -1,5 +1,7 @@
 //! What a game gives the player.
 
+use std::path::Path;
+
 use cartwheel_core::Picture;
 use egui::{Key, Ui};
 use serde_json::{Map, Value};
@@ -14,6 +16,8 @@ pub(crate) struct Start<'a> {
     pub(crate) playable: &'a Playable,
     pub(crate) setup: &'a Setup,
     pub(crate) host: &'a dyn Host,
+    /// The folder of saved games, if any is read and written.
+    pub(crate) saves: Option<&'a Path>,
     /// If not, it is never drawn or heard, and need load no models or sounds.
     pub(crate) is_shown: bool,
 }
@@ -63,6 +67,11 @@ pub(crate) trait Game {
     /// What is pressed when there is neither a user nor a replay.
     fn unattended(&self) -> Controls {
         Controls::default()
+    }
+
+    /// Where a game that moves between levels would begin now, so that a restart stays in this one.
+    fn beginning(&self) -> Option<(Playable, Setup)> {
+        None
     }
 
     /// Its keys. A game that binds Start has a pause menu of its own.

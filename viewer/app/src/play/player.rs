@@ -135,10 +135,8 @@ impl Player {
     fn finish_restart(&mut self) {
         let Some(refresh) = self.refresh.take_if(|it| it.is_finished()) else { return };
         let library = refresh.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        let plan = library.map(|library| Plan { library, ..self.session.plan.clone() });
-        match plan.and_then(Session::start) {
-            Ok(mut session) => {
-                session.overlays = std::mem::take(&mut self.session.overlays);
+        match library.and_then(|library| self.session.restarted(library)) {
+            Ok(session) => {
                 (self.session, self.clock, self.menu) = (session, Clock::default(), None);
                 self.speaker.mixer().stop_all();
             }
@@ -183,10 +181,12 @@ impl Program for Player {
             self.notify(notice);
         }
 
-        let (game, title) = (&*self.session.game, &self.session.plan.playable.title);
+        let game = &*self.session.game;
         if self.refresh.is_some() {
             menu::banner(ui, "Reloading…");
         } else if let Some(menu) = &mut self.menu {
+            let playable = game.beginning().map(|(playable, _)| playable);
+            let title = &playable.as_ref().unwrap_or(&self.session.plan.playable).title;
             if let Some(choice) = menu.show(ui, title, game, self.input.pressed_on_gamepad) {
                 self.choose(choice);
             }

@@ -1,6 +1,7 @@
 //! One game from its start, with its recording and its hash.
 
 use std::iter::Peekable;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use cartwheel_core::{Picture, limits};
@@ -31,6 +32,8 @@ pub struct Plan {
     pub ticks: Option<u64>,
     /// Whether it will be drawn. If not, no models or sounds are loaded.
     pub is_shown: bool,
+    /// The folder of saved games. With none, a save lasts only as long as the session.
+    pub saves: Option<PathBuf>,
     /// What converts for it.
     pub host: Arc<dyn Host>,
 }
@@ -39,7 +42,16 @@ impl Plan {
     /// A game that the user plays, in the usual setup.
     pub fn new(library: Library, playable: Playable, host: Arc<dyn Host>) -> Self {
         let setup = Setup::default();
-        Self { library, playable, setup, replay: None, ticks: None, is_shown: true, host }
+        Self {
+            library,
+            playable,
+            setup,
+            replay: None,
+            ticks: None,
+            is_shown: true,
+            saves: None,
+            host,
+        }
     }
 }
 
@@ -63,10 +75,26 @@ impl Session {
         limits::check(length.try_into().unwrap_or(usize::MAX), limits::TICKS, "ticks")
             .map_err(|error| Error::Unplayable(error.to_string()))?;
         let setup = replay.as_ref().map_or(&plan.setup, |replay| &replay.setup);
-        let start = Start { library, playable, setup, host: &**host, is_shown: *is_shown };
+        let saves = plan.saves.as_deref();
+        let start = Start { library, playable, setup, saves, host: &**host, is_shown: *is_shown };
         let game = catalog::start(&start)?;
         let level = playable.key(&catalog::playables(library)).to_owned();
-        Ok(Self::of(game, Replay::new(level, setup.clone()), plan))
+        // The recording must hold the saved game that was found.
+        let saved_progress = game.beginning().and_then(|(_, setup)| setup.saved_progress);
+        let mut recording = Replay::new(level, setup.clone());
+        recording.setup.saved_progress = saved_progress;
+        Ok(Self::of(game, recording, plan))
+    }
+
+    /// The same again, from a library that may have been edited. A replay that has ended is dropped.
+    pub(super) fn restarted(&mut self, library: Library) -> Result<Self, Error> {
+        let mut plan = Plan { library, ..self.plan.clone() };
+        if !self.is_replaying() {
+            let first = || (plan.playable.clone(), self.recording.setup.clone());
+            (plan.playable, plan.setup) = self.game.beginning().unwrap_or_else(first);
+            plan.replay = None;
+        }
+        Ok(Self { overlays: self.overlays.clone(), ..Self::start(plan)? })
     }
 
     pub(super) fn of(game: Box<dyn Game>, recording: Replay, plan: Plan) -> Self {

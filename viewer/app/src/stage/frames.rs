@@ -13,7 +13,7 @@ type Fault = Box<dyn std::error::Error>;
 /// What a delay's denominator of 0 stands for.
 const USUAL_DENOMINATOR: u16 = 100;
 
-pub(super) struct Frames {
+pub(crate) struct Frames {
     file: PathBuf,
     pub(super) size: [usize; 2],
     pub(super) palette: Vec<Rgba>,
@@ -28,7 +28,7 @@ pub(super) struct Frames {
 }
 
 impl Frames {
-    pub(super) fn open(file: &Path) -> Result<Self, LoadError> {
+    pub(crate) fn open(file: &Path) -> Result<Self, LoadError> {
         Self::survey(file).map_err(|fault| invalid(file, fault))
     }
 
@@ -70,11 +70,11 @@ impl Frames {
         if self.count() > 1 { self.ends[self.count() - 1] } else { 0.0 }
     }
 
-    pub(super) fn index_at(&self, seconds: f64) -> usize {
+    pub(crate) fn index_at(&self, seconds: f64) -> usize {
         self.ends.partition_point(|&end| end <= seconds + 1e-6).min(self.count() - 1)
     }
 
-    pub(super) fn picture(&mut self, index: usize) -> Result<Picture, LoadError> {
+    pub(crate) fn picture(&mut self, index: usize) -> Result<Picture, LoadError> {
         let picture = self.compose(index);
         if picture.is_err() {
             self.next = usize::MAX;

@@ -5,7 +5,7 @@ mod card;
 mod clock;
 mod data;
 mod font;
-mod frames;
+pub(crate) mod frames;
 mod messages;
 mod particles;
 mod picture;

@@ -1,0 +1,343 @@
+//! Search for Reptar in the player: the logic, with menus and saves around it, seen and heard.
+
+mod audio;
+mod files;
+mod menu;
+mod saves;
+mod show;
+
+use cartwheel_library::Format;
+use cartwheel_library::level::LevelDocument;
+use cartwheel_reptar_game::{self as logic, Event, Outcome, Pad, Progress, Screen};
+use egui::{Key, Ui};
+use serde_json::{Map, Value, json};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use self::audio::Audio;
+use self::files::Files;
+use self::menu::{Item, Menu, Page};
+use self::saves::Saves;
+use self::show::Show;
+use crate::library::Library;
+use crate::play::{Binding, Buttons, Controls, Error, Game, Kind, Playable, Setup, Start, View};
+use crate::sound::Mixer;
+
+/// The level from which the others are entered.
+pub(crate) const HUB: u8 = 1;
+/// The database of the menus, which is no level.
+const FRONT_END: u8 = 0;
+/// The opening cinematic, and the database that is its stage.
+const OPENING: u8 = 0;
+const OPENING_STAGE: u8 = 22;
+
+#[rustfmt::skip]
+const BINDINGS: &[Binding] = &[
+    Binding { action: "Forward", buttons: Buttons::UP, keys: &[Key::ArrowUp, Key::W] },
+    Binding { action: "Back", buttons: Buttons::DOWN, keys: &[Key::ArrowDown, Key::S] },
+    Binding { action: "Left", buttons: Buttons::LEFT, keys: &[Key::ArrowLeft, Key::A] },
+    Binding { action: "Right", buttons: Buttons::RIGHT, keys: &[Key::ArrowRight, Key::D] },
+    Binding { action: "Jump, go on (cross)", buttons: Buttons::SOUTH, keys: &[Key::Space] },
+    Binding { action: "Grab, open (circle)", buttons: Buttons::EAST, keys: &[Key::E, Key::X] },
+    Binding { action: "Throw, use (triangle)", buttons: Buttons::NORTH, keys: &[Key::F, Key::C] },
+    Binding { action: "Walk (square)", buttons: Buttons::WEST, keys: &[Key::ShiftLeft, Key::Z] },
+    Binding { action: "Camera behind", buttons: Buttons::R1, keys: &[Key::Q] },
+    Binding { action: "Look up", buttons: Buttons::L1, keys: &[Key::I] },
+    Binding { action: "Look left", buttons: Buttons::L2, keys: &[Key::J] },
+    Binding { action: "Look right", buttons: Buttons::R2, keys: &[Key::L] },
+    Binding { action: "Pause, save", buttons: Buttons::START, keys: &[Key::Enter] },
+];
+
+/// Every level that has anyone to play as.
+pub(crate) fn playables(library: &Library) -> Vec<Playable> {
+    let assets = library.manifest.assets.iter().filter(|it| it.format == Format::ReptarLevel);
+    let playable = |asset: &cartwheel_library::Asset| {
+        let numbered = asset.outputs.iter().find_map(|it| Some((it, logic::level_number(it)?)));
+        let (file, number) = numbered.filter(|it| it.1 != FRONT_END)?;
+        // One that does not load is listed, so that choosing it tells why.
+        let title = match library.document::<LevelDocument>(file) {
+            Ok(level) if level.parts.hierarchies.is_none() => return None,
+            level => level.ok().and_then(|level| level.title),
+        };
+        let (name, source) = (number.to_string(), asset.source.clone());
+        let title = title.unwrap_or_else(|| format!("Level {number}"));
+        Some(Playable { kind: Kind::Reptar, name, title, source })
+    };
+    assets.filter_map(playable).collect()
+}
+
+pub(crate) fn start(start: &Start) -> Result<Box<dyn Game>, Error> {
+    let Start { library, playable, setup, saves, is_shown, .. } = *start;
+    let files = Files::of(library, playable)?;
+    let mut notices = Vec::new();
+    let saves = Saves::open(saves, files.title(HUB), setup, &mut notices)?;
+    let progress = saves::progress(&setup.progress)?.unwrap_or_default();
+    let logic = files.begin(playable.name.parse().unwrap_or(HUB), setup.seed, progress)?;
+    let mut game = Reptar {
+        front: setup.start_screen.then(|| Front::Menu(Menu::new(Page::Title, &files, &saves))),
+        show: is_shown.then(|| Show::load(&files)).transpose()?,
+        audio: Audio::default(),
+        events: Vec::new(),
+        outcomes: Vec::new(),
+        held: Buttons::empty(),
+        stale: Buttons::empty(),
+        is_fresh: true,
+        seed: setup.seed,
+        logic,
+        files,
+        saves,
+        notices,
+    };
+    game.take_events();
+    Ok(Box::new(game))
+}
+
+/// What shows in place of the level, which waits meanwhile.
+#[derive(Debug)]
+enum Front {
+    Menu(Menu),
+    Opening { tick: u32, length: u32 },
+    Movie { number: u8, tick: u32 },
+}
+
+struct Reptar {
+    files: Files,
+    seed: u32,
+    logic: logic::Game,
+    front: Option<Front>,
+    saves: Saves,
+    held: Buttons,
+    /// What was down as the level came back, which it must not see until that is let go.
+    stale: Buttons,
+    /// Whether no tick has run, so that `events` are still those of the start.
+    is_fresh: bool,
+    events: Vec<Event>,
+    outcomes: Vec<(u8, Outcome)>,
+    notices: Vec<String>,
+    show: Option<Show>,
+    audio: Audio,
+}
+
+fn outcome_name(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Won => "won",
+        Outcome::Lost => "lost",
+    }
+}
+
+impl Reptar {
+    /// Answers what the logic has just raised.
+    fn take_events(&mut self) {
+        for &event in self.logic.events() {
+            match event {
+                Event::LevelEnded { level, outcome } => self.outcomes.push((level, outcome)),
+                Event::LevelStarted(level) if level != OPENING_STAGE || self.front.is_none() => {
+                    let lacks = self.logic.missing().iter();
+                    self.notices.extend(lacks.map(|it| format!("Level {level} lacks {it}.")));
+                }
+                _ => {}
+            }
+        }
+        self.events.extend(self.logic.events());
+        if let Some(show) = &mut self.show {
+            show.observe(&self.logic);
+        }
+    }
+
+    /// Replaces the game, and says whether it could.
+    fn begin(&mut self, level: u8, progress: Progress) -> bool {
+        let begun = self.files.begin(level, self.seed, progress);
+        let begun = begun.map(|logic| {
+            self.logic = logic;
+            self.take_events();
+        });
+        begun.inspect_err(|error| self.notices.push(error.to_string())).is_ok()
+    }
+
+    fn open(&mut self, page: Page) {
+        self.front = Some(Front::Menu(Menu::new(page, &self.files, &self.saves)));
+    }
+
+    fn play(&mut self, level: u8, progress: Progress) {
+        match self.begin(level, progress) {
+            true => self.front = None,
+            false => self.open(Page::Title),
+        }
+    }
+
+    fn new_game(&mut self) {
+        match self.files.cinematic_ticks(OPENING).filter(|_| self.files.has_level(OPENING_STAGE)) {
+            Some(length) if self.begin(OPENING_STAGE, Progress::default()) => {
+                self.front = Some(Front::Opening { tick: 0, length });
+            }
+            _ => self.play(HUB, Progress::default()),
+        }
+    }
+
+    fn choose(&mut self, item: Item) {
+        let saved = self.saves.saved().cloned().unwrap_or_default();
+        match item {
+            Item::Open(page) => self.open(page),
+            Item::Resume => self.front = None,
+            Item::NewGame => self.new_game(),
+            Item::Level(level) => self.play(level, saved),
+            Item::Movie(number) => self.front = Some(Front::Movie { number, tick: 0 }),
+            Item::Save => {
+                let result = self.saves.save(self.logic.progress());
+                self.notices.push(result.map_or_else(|trouble| trouble, |()| "Saved.".into()));
+                self.front = None;
+            }
+            Item::LeaveLevel if self.logic.level() == HUB => self.open(Page::Title),
+            Item::LeaveLevel => {
+                self.logic.leave_level();
+                self.front = None;
+                self.take_events();
+            }
+        }
+    }
+
+    fn tick_front(&mut self, pressed: Buttons) {
+        let skips = pressed.intersects(Buttons::SOUTH | Buttons::START);
+        match &mut self.front {
+            Some(Front::Menu(menu)) => {
+                let (item, sound) = menu.press(pressed);
+                self.events.extend(sound.map(Event::Sound));
+                item.into_iter().for_each(|item| self.choose(item));
+            }
+            Some(Front::Opening { tick, length }) if *tick < *length && !skips => *tick += 1,
+            Some(Front::Opening { .. }) => self.play(HUB, Progress::default()),
+            Some(Front::Movie { number, tick }) => {
+                *tick += 1;
+                if skips || *tick >= self.files.movie_ticks(*number) {
+                    self.open(Page::Movies);
+                }
+            }
+            None => self.open(Page::Pause),
+        }
+    }
+
+    fn tick_level(&mut self, Controls { buttons, stick }: Controls) {
+        let before = self.logic.progress().clone();
+        // The logic's buttons have the same bits.
+        let buttons = logic::Buttons::from_bits_truncate((buttons - self.stale).bits());
+        self.logic.tick(Pad { buttons, stick });
+        self.take_events();
+        self.notices.extend(self.saves.follow(&before, self.logic.progress()).err());
+    }
+}
+
+impl Game for Reptar {
+    fn ticks_a_second(&self) -> u32 {
+        logic::TICKS_PER_SECOND
+    }
+
+    fn tick(&mut self, controls: Controls) {
+        if !std::mem::take(&mut self.is_fresh) {
+            self.events.clear();
+        }
+        let held = menu::with_stick(controls);
+        let pressed = held - std::mem::replace(&mut self.held, held);
+        self.stale &= controls.buttons;
+        let pauses = pressed.contains(Buttons::START) && *self.logic.screen() == Screen::Play;
+        if self.front.is_some() || pauses {
+            self.tick_front(pressed);
+            self.stale = controls.buttons;
+        } else {
+            self.tick_level(controls);
+        }
+    }
+
+    fn state_hash(&self) -> u64 {
+        let front = match &self.front {
+            None => [0; 3],
+            Some(Front::Menu(menu)) => [1, menu.page as u32, menu.row as u32],
+            Some(Front::Opening { tick, .. }) => [2, 0, *tick],
+            Some(Front::Movie { number, tick }) => [3, (*number).into(), *tick],
+        };
+        xxh3_64_with_seed(front.map(u32::to_le_bytes).as_flattened(), self.logic.state_hash())
+    }
+
+    fn is_over(&self) -> bool {
+        !self.outcomes.is_empty()
+    }
+
+    fn report(&self) -> Map<String, Value> {
+        let ended = |&(level, outcome): &(u8, _)| (level, outcome_name(outcome));
+        let (level, outcome) = self.outcomes.last().map_or((self.logic.level(), "running"), ended);
+        let outcomes = self.outcomes.iter().map(ended);
+        let outcomes =
+            outcomes.map(|(level, outcome)| json!({ "level": level, "outcome": outcome }));
+        let (player, progress) = (self.logic.player(), self.logic.progress());
+        let place = player.position;
+        let player = json!({
+            "level": self.logic.level(),
+            "room": player.room,
+            "position": [place.x, place.y, place.z],
+            "heading": player.heading,
+            "health": player.health,
+        });
+        let fields = [
+            ("level", level.into()),
+            ("outcome", outcome.into()),
+            ("outcomes", outcomes.collect()),
+            ("player", player),
+            ("pieces", progress.pieces.len().into()),
+            ("bars", progress.unspent_bars().into()),
+            ("missing", self.logic.missing().into()),
+        ];
+        fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+
+    fn summary(&self) -> Vec<String> {
+        let line = |level, how: &str| format!("Level {level}, {}: {how}", self.files.title(level));
+        match self.outcomes.as_slice() {
+            [] => vec![line(self.logic.level(), "running")],
+            ended => ended.iter().map(|&(level, it)| line(level, outcome_name(it))).collect(),
+        }
+    }
+
+    fn take_notices(&mut self) -> Vec<String> {
+        [std::mem::take(&mut self.notices), self.files.take_troubles()].concat()
+    }
+
+    fn unattended(&self) -> Controls {
+        let buttons = match (&self.front, self.logic.screen()) {
+            (Some(_), _) => Buttons::SOUTH - self.held,
+            (None, Screen::Play) => Buttons::empty(),
+            (None, _) => Buttons::from_bits_truncate(self.logic.dismissal().buttons.bits()),
+        };
+        buttons.into()
+    }
+
+    fn beginning(&self) -> Option<(Playable, Setup)> {
+        let mut setup = Setup::default();
+        let is_in_game = match &self.front {
+            Some(Front::Menu(menu)) => menu.page.is_in_game(),
+            front => front.is_none(),
+        };
+        (setup.seed, setup.start_screen) = (self.seed, !is_in_game);
+        setup.progress = Some(self.logic.progress())
+            .filter(|it| **it != Progress::default())
+            .map(|it| json!(it));
+        setup.saved_progress = self.saves.saved().map(|it| json!(it));
+        let level = if is_in_game { self.logic.level() } else { HUB };
+        Some((self.files.playable(level)?.clone(), setup))
+    }
+
+    fn bindings(&self) -> &'static [Binding] {
+        BINDINGS
+    }
+
+    fn overlays(&self) -> &'static [&'static str] {
+        &show::OVERLAYS
+    }
+
+    fn sound(&mut self, mixer: &Mixer) {
+        self.audio.play(&self.files, &self.logic, self.front.as_ref(), &self.events, mixer);
+    }
+
+    fn draw(&mut self, ui: &mut Ui, view: &View) {
+        if let Some(show) = &mut self.show {
+            show.draw(&self.files, &self.logic, self.front.as_ref(), ui, view);
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! What one level is drawn with, and the drawing of a moment in it.
+
+use std::collections::BTreeMap;
+
+use cartwheel_core::{Rgba, Warnings};
+use cartwheel_library::Document;
+use cartwheel_library::level::{LevelDocument, ModelList, SpriteList, SpriteRecord};
+use cartwheel_render::gltf::{Model, NodeId, Queue};
+use cartwheel_render::{Batch, Blend, Depth, DrawList, PsxBlend, Sampler, Texture, Vertex, Wrap};
+use cartwheel_reptar::collision::Collision;
+use cartwheel_reptar::hierarchy::Hierarchies;
+use cartwheel_reptar::space::{Bounds, point_to_gltf, vector};
+use cartwheel_reptar::sprites::SHADOW;
+use cartwheel_reptar_game::Game;
+use glam::{Affine3A, Vec2, Vec3, Vec4};
+
+use super::moment::{Moment, metres};
+use super::{COLLISION, MARKERS, PROBES};
+use crate::library::link;
+use crate::overlays::{self, Layer};
+use crate::play::View;
+use crate::reptar::files::Files;
+
+/// How far a shadow floats over its floor, in metres, and how much wider it is than its body.
+const SHADOW_LIFT: f32 = 0.012;
+const SHADOW_SPREAD: f32 = 1.25;
+const BOX_COLOR: Rgba = [255, 210, 60, 255];
+const PROBE_COLORS: [Rgba; 2] = [[80, 255, 120, 255], [255, 70, 60, 255]];
+
+/// A picture, and where its top left, top right, bottom left and bottom right corners are in it.
+pub(super) struct Sprite {
+    texture: Texture,
+    corners: [Vec2; 4],
+}
+
+pub(super) type Sprites = BTreeMap<u16, Sprite>;
+
+impl Sprite {
+    fn load(files: &Files, list: &str, record: &SpriteRecord) -> Option<Self> {
+        let texture = files.or_tell(files.library.texture(&link(list, &record.file)))?;
+        let corners = record.texture.corners.map(|it| Vec2::from(it.map(f32::from)));
+        let [low, high] =
+            [Vec2::min, Vec2::max].map(|end| corners.into_iter().fold(corners[0], end));
+        Some(Self { texture, corners: corners.map(|it| (it - low) / (high - low).max(Vec2::ONE)) })
+    }
+
+    /// A quad between the same four corners, without so much of its top.
+    pub(super) fn quad(&self, places: [Vec3; 4], cut: f32, color: Vec4) -> Batch<'static> {
+        let corner = |at: usize| {
+            let below = at | 2;
+            let position = places[at].lerp(places[below], cut);
+            Vertex {
+                uv: self.corners[at].lerp(self.corners[below], cut),
+                color,
+                ..Vertex::at(position)
+            }
+        };
+        let mut batch = Batch::quad([0, 1, 3, 2].map(corner));
+        batch.style.sampler = Some(Sampler::new(self.texture.clone(), [Wrap::Clamp; 2]));
+        batch.style.blend = Blend::Cutout;
+        batch
+    }
+}
+
+pub(super) struct LevelArt {
+    path: String,
+    document: LevelDocument,
+    /// The level's scene, and all of it that is not the rooms.
+    scene: Option<(Model, Vec<NodeId>)>,
+    model_files: BTreeMap<u16, String>,
+    models: BTreeMap<u16, Option<Model>>,
+    pub(super) hierarchies: Hierarchies,
+    pub(super) field: Collision,
+    pub(super) sprites: Sprites,
+    /// The overlays that never change, made when they are first shown.
+    layers: BTreeMap<&'static str, Vec<Layer>>,
+    moving: Layer,
+}
+
+pub(super) fn load_model(files: &Files, path: &str) -> Option<Model> {
+    files.or_tell(files.library.model(path, &mut Warnings::new()))
+}
+
+/// A part of a level, and its path.
+fn part<T: Document>(files: &Files, level: &str, part: Option<&str>) -> Option<(String, T)> {
+    let path = link(level, part?);
+    files.document(&path).map(|document| (path, document))
+}
+
+impl LevelArt {
+    pub(super) fn load(files: &Files, level: u8) -> Option<Self> {
+        let path = files.level(level)?.to_owned();
+        let document: LevelDocument = files.document(&path)?;
+        let parts = &document.parts;
+        let scene = load_model(files, &link(&path, &parts.scene)).map(|scene| {
+            let roots = scene.nodes().filter(|(_, node)| node.parent.is_none());
+            let others = roots.filter(|(_, node)| node.name != "rooms").map(|it| it.0).collect();
+            (scene, others)
+        });
+        let (list, ModelList { models }) =
+            part(files, &path, parts.models.as_deref()).unwrap_or_default();
+        let model_files = models.into_iter().map(|(id, it)| (id, link(&list, &it.file))).collect();
+        let (list, SpriteList { sprites }) =
+            part(files, &path, parts.sprites.as_deref()).unwrap_or_default();
+        let sprites =
+            sprites.iter().filter_map(|(&at, it)| Some((at, Sprite::load(files, &list, it)?)));
+        Some(Self {
+            scene,
+            model_files,
+            models: BTreeMap::new(),
+            hierarchies: part(files, &path, parts.hierarchies.as_deref()).unwrap_or_default().1,
+            sprites: sprites.collect(),
+            layers: BTreeMap::new(),
+            moving: Layer::new(PROBES, BOX_COLOR),
+            field: part(files, &path, parts.collision.as_deref()).unwrap_or_default().1,
+            path,
+            document,
+        })
+    }
+
+    /// Loads whatever else this frame needs.
+    pub(super) fn prepare(&mut self, files: &Files, logic: &Game, moment: &Moment, view: &View) {
+        self.moving = moving_layer(logic, view);
+        for &(id, _) in moment.things.iter().flat_map(|thing| &thing.parts) {
+            self.models.entry(id).or_insert_with(|| load_model(files, self.model_files.get(&id)?));
+        }
+        for name in [COLLISION, MARKERS] {
+            if view.shows(name) && !self.layers.contains_key(name) {
+                self.layers.insert(name, self.load_layers(files, name).unwrap_or_default());
+            }
+        }
+    }
+
+    fn load_layers(&self, files: &Files, name: &str) -> Option<Vec<Layer>> {
+        let (path, parts) = (&self.path, &self.document.parts);
+        if name == COLLISION {
+            return Some(vec![files.or_tell(overlays::level::collision(&self.field))?]);
+        }
+        let (_, rooms) = part(files, path, Some(&parts.rooms))?;
+        let (_, placements) = part(files, path, parts.placements.as_deref())?;
+        Some(overlays::level::markers(&self.document, &rooms, &placements))
+    }
+
+    pub(super) fn scene(&self, moment: &Moment, size: Vec2) -> DrawList<'_> {
+        let mut list = DrawList::new(moment.camera(size));
+        let mut queue = Queue::new(&list.camera);
+        let shown = || moment.things.iter().filter(|thing| thing.is_visible);
+        for (id, place) in shown().flat_map(|thing| &thing.parts) {
+            if let Some(Some(model)) = self.models.get(id) {
+                queue.add(&model.pose(), *place);
+            }
+        }
+        if let Some((scene, others)) = &self.scene {
+            let mut pose = scene.pose();
+            others.iter().for_each(|&node| pose.hide(node));
+            queue.add(&pose, Affine3A::IDENTITY);
+        }
+        queue.append_to(&mut list);
+        let shadows = shown()
+            .filter_map(|it| self.shadow(self.hierarchies.get(it.hierarchy?)?.body, it.shadow?));
+        list.batches.extend(shadows);
+        list
+    }
+
+    fn shadow(
+        &self,
+        Bounds { min, max }: Bounds,
+        (place, floor): (Affine3A, f32),
+    ) -> Option<Batch<'static>> {
+        let corners = [(min, max), (max, max), (min, min), (max, min)].map(|(x, z)| {
+            let corner = point_to_gltf(vector([x[0], 0, z[2]])) * SHADOW_SPREAD;
+            place.transform_point3(corner).with_y(floor + SHADOW_LIFT)
+        });
+        let mut batch = self.sprites.get(&SHADOW)?.quad(corners, 0.0, Vec4::ONE);
+        (batch.style.blend, batch.style.depth) = (Blend::Psx(PsxBlend::Subtract), Depth::TestOnly);
+        Some(batch)
+    }
+
+    pub(super) fn overlays<'a>(&'a self, view: &View, list: &mut DrawList<'a>) {
+        let fixed = self.layers.iter().filter(|(name, _)| view.shows(name));
+        fixed
+            .flat_map(|(_, layers)| layers)
+            .chain([&self.moving])
+            .for_each(|layer| layer.draw(list));
+    }
+}
+
+/// The objects' boxes and the player's probes.
+fn moving_layer(logic: &Game, view: &View) -> Layer {
+    let mut moving = Layer::new(PROBES, BOX_COLOR);
+    if view.shows(COLLISION) {
+        logic.boxes().into_iter().for_each(|corners| moving.cuboid(corners.map(metres)));
+    }
+    for probe in logic.probes().iter().filter(|_| view.shows(PROBES)) {
+        moving.color = PROBE_COLORS[usize::from(probe.is_blocked)];
+        moving.line([probe.from, probe.to].map(metres));
+        moving.dot(metres(probe.to));
+    }
+    moving
+}
