@@ -35,8 +35,8 @@ const HIDEOUTS: [&[Place]; 6] = [
     &[[19.0, 9.5], [24.0, 8.6], [28.2, 8.8], [28.7, 12.5]],
 ];
 #[rustfmt::skip]
-const RACE: [Place; 21] = [
-    [16.0, 4.8], [20.5, 5.0], [25.0, 2.8], [28.0, 3.2], [34.0, 3.6], [38.2, 4.5], [38.4, 9.5], [33.0, 13.8], [29.0, 14.0],
+const RACE: [Place; 22] = [
+    [16.0, 4.8], [20.5, 5.0], [25.0, 2.8], [28.0, 3.2], [30.0, 4.2], [34.0, 4.0], [38.2, 4.5], [38.4, 9.5], [33.0, 13.8], [29.0, 14.0],
     [26.0, 11.5], [22.5, 9.8], [19.5, 9.8], [14.0, 13.8], [6.0, 14.2], [4.0, 16.5], [5.5, 19.0], [13.0, 21.9], [16.0, 21.8],
     [22.5, 18.8], [27.0, 19.0], [39.0, 20.0],
 ];
@@ -133,7 +133,12 @@ impl Bot {
     fn note(&self, what: &str) {
         let player = self.game.player();
         let place = self.metres(player.position);
-        println!("{:5} {what}: {place:.1?} y {} {:?}", self.game.ticks(), player.position.y, player.state);
+        println!(
+            "{:5} {what}: {place:.1?} y {} {:?}",
+            self.game.ticks(),
+            player.position.y,
+            player.state
+        );
     }
 }
 
@@ -153,7 +158,8 @@ fn hide_and_seek(bot: &mut Bot) -> Result<()> {
     for id in HIDERS {
         let hider = bot.game.objects().find(|it| it.id == id).context("a hider is missing")?;
         let [x, z] = bot.metres(hider.position);
-        let is_there = |way: &&[Place]| way.last().is_some_and(|it| (it[0] - x).hypot(it[1] - z) < 1.0);
+        let is_there =
+            |way: &&[Place]| way.last().is_some_and(|it| (it[0] - x).hypot(it[1] - z) < 1.0);
         let way = HIDEOUTS.into_iter().find(is_there).context("a hider is in no known place")?;
         bot.follow(&way[..way.len() - 1])?;
         bot.approach([x, z], 1.6)?;
@@ -215,7 +221,11 @@ fn main() -> Result<()> {
         write_whole(&output.join(Path::new(name)), &to_json(&bot.replay))?;
         played
     };
-    [record("race.json", race), record("hide_and_seek.json", hide_and_seek), record("house.json", house)]
-        .into_iter()
-        .collect()
+    [
+        record("race.json", race),
+        record("hide_and_seek.json", hide_and_seek),
+        record("house.json", house),
+    ]
+    .into_iter()
+    .collect()
 }

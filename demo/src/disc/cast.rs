@@ -92,7 +92,11 @@ impl Character {
         Template {
             parameters: [health, range, wait, speed_index, 0, 0],
             // A runner who staggered at each touch could be held up for ever.
- on_touch: if self == Self::Robot { TouchRoutine::HitCharacter } else { TouchRoutine::None },
+            on_touch: if self == Self::Robot {
+                TouchRoutine::HitCharacter
+            } else {
+                TouchRoutine::None
+            },
             value: if self == Self::Robot { 42 } else { 0 },
             ..Template::character(self as u8)
         }

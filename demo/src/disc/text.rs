@@ -38,7 +38,7 @@ const CARDS: [(u8, &str); 4] = [
     ),
     (
         35,
-        "THE GREAT BISCUIT RACE\n\nClover the rabbit is quick,\nbut she stops to wave.\nGet to the kitchen first!\n\nFive biscuits lie on the way.",
+        "THE GREAT BISCUIT RACE\n\nClover the rabbit is quick,\nbut she stops to wave.\nGet to the kitchen first!\n\nFive biscuits lie on the way.\nHold ^ to walk over a puddle.",
     ),
     (41, "This door is locked.\n\nTry another one first."),
 ];

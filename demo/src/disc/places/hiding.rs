@@ -63,14 +63,15 @@ pub(in crate::disc) const HIDING: Place = Place {
     dress,
 };
 
+/// Nothing stands near a hiding place, since the player touches only what is nearest.
 #[rustfmt::skip]
 const FURNISHINGS: &[Furnishing] = &[
     (Base, [BASE[0], 0, BASE[1]], 0), (Lantern, [1200, 0, 1130], 0), (Lantern, [1900, 0, 1370], 0), (Lantern, [1260, 0, 2050], 0),
     (Lantern, [1840, 0, 350], 0), (Lantern, [550, 0, 1100], 0), (Lantern, [2550, 0, 1400], 0),
     (Tree, [550, 0, 1820], 0), (Tree, [2550, 0, 660], 90), (Tree, [2100, 0, 2150], 40), (Tree, [1000, 0, 320], 160), (Tree, [1550, 0, 2250], 0),
     (Bench, [1550, 0, 1955], 0), (Bench, [1550, 0, 445], 180), (Bush, [2150, 0, 1100], 0), (Bush, [950, 0, 1400], 60),
-    (Bush, [380, 0, 2060], 0), (Bush, [2720, 0, 440], 30), (Toadstool, [1900, 0, 1850], 0), (Toadstool, [1200, 0, 600], 0),
-    (Toadstool, [170, 0, 1050], 0), (Flowers, [1380, 0, 1750], 0), (Flowers, [1720, 0, 1750], 0), (Flowers, [1380, 0, 700], 0),
+    (Bush, [880, 0, 1950], 0), (Bush, [2930, 0, 680], 30), (Toadstool, [1900, 0, 1850], 0), (Toadstool, [1200, 0, 600], 0),
+    (Toadstool, [160, 0, 900], 0), (Flowers, [1380, 0, 1750], 0), (Flowers, [1720, 0, 1750], 0), (Flowers, [1380, 0, 700], 0),
     (Flowers, [1720, 0, 700], 0), (Flowers, [2930, 0, 1560], 90), (Flowers, [600, 0, 650], 0), (Flowers, [2450, 0, 1850], 0),
 ];
 

@@ -10,7 +10,7 @@ use super::menu::{self, Choice, HELP_KEY, Menu, OVERLAY_KEYS, PAUSE_KEY, RESTART
 use super::{Buttons, Error, Plan, Session};
 use crate::library::Library;
 use crate::screen::Program;
-use crate::sound::Speaker;
+use crate::sound::{Mixer, Speaker};
 
 /// The seconds for which the keys show at the start, and for which a notice shows.
 const KEYS_SECONDS: f64 = 8.0;
@@ -74,6 +74,11 @@ impl Player {
     /// The game since its last restart.
     pub fn session(&self) -> &Session {
         &self.session
+    }
+
+    /// What is being played to the sound device.
+    pub fn mixer(&self) -> &Mixer {
+        self.speaker.mixer()
     }
 
     /// Every notice that it has shown.
