@@ -35,10 +35,10 @@ const HIDEOUTS: [&[Place]; 6] = [
     &[[19.0, 9.5], [24.0, 8.6], [28.2, 8.8], [28.7, 12.5]],
 ];
 #[rustfmt::skip]
-const RACE: [Place; 22] = [
+const RACE: [Place; 24] = [
     [16.0, 4.8], [20.5, 5.0], [25.0, 2.8], [28.0, 3.2], [30.0, 4.2], [34.0, 4.0], [38.2, 4.5], [38.4, 9.5], [33.0, 13.8], [29.0, 14.0],
     [26.0, 11.5], [22.5, 9.8], [19.5, 9.8], [14.0, 13.8], [6.0, 14.2], [4.0, 16.5], [5.5, 19.0], [13.0, 21.9], [16.0, 21.8],
-    [22.5, 18.8], [27.0, 19.0], [39.0, 20.0],
+    [22.5, 18.8], [27.0, 19.0], [32.0, 20.0], [35.0, 20.0], [39.0, 20.0],
 ];
 
 struct Bot {
@@ -201,7 +201,9 @@ fn house(bot: &mut Bot) -> Result<()> {
     bot.wait(70);
     bot.follow(&[[38.0, 5.5], [38.0, 13.0]])?;
     bot.approach([40.0, 16.0], 1.1)?;
-    bot.tap(Buttons::EAST, 50);
+    bot.tap(Buttons::EAST, 30);
+    bot.approach([38.0, 16.0], 0.6)?;
+    bot.wait(20);
     bot.note("throwing for the dog");
     bot.tap(Buttons::NORTH, 200);
     ensure!(bot.game.player().state == BodyState::Standing, "the walk did not end at rest");

@@ -74,7 +74,8 @@ impl Scratch {
     }
 
     fn report(&self, arguments: &str) -> Value {
-        let (_, errors) = self.run(&format!("play library --headless --report report.json {arguments}"), 0);
+        let (_, errors) =
+            self.run(&format!("play library --headless --report report.json {arguments}"), 0);
         assert_eq!(errors, "");
         self.json("report.json")
     }
@@ -118,7 +119,10 @@ fn the_house_is_walked_from_the_dresser_to_the_garden() {
 fn with_no_user_the_race_is_lost_and_its_recording_plays_the_same() {
     let scratch = scratch();
     let first = scratch.report("--level biscuit --seed 5 --record again.json");
-    assert_eq!([&first["level"], &first["outcome"], &first["missing"]], [&json!(13), &json!("lost"), &json!([])]);
+    assert_eq!(
+        [&first["level"], &first["outcome"], &first["missing"]],
+        [&json!(13), &json!("lost"), &json!([])]
+    );
     assert_eq!(scratch.report("--replay again.json --jobs 1 --screenshot end.png"), first);
     assert_ne!(scratch.report("--level 13 --seed 6")["state_hash"], first["state_hash"]);
 
@@ -152,7 +156,8 @@ fn a_lost_picture_or_sound_is_told_and_changes_nothing_in_play() {
     let whole = scratch.report("--level 13 --ticks 60");
     scratch.write("library/DATA/DB13/LEVEL13.BIN.glb", b"glTF");
     fs::remove_file(scratch.path("library/DATA/DB13/DB13MOD.BIN/model_1012.glb")).unwrap();
-    let (_, errors) = scratch.run("play library --level 13 --ticks 60 --screenshot a.png --report report.json", 0);
+    let (_, errors) = scratch
+        .run("play library --level 13 --ticks 60 --screenshot a.png --report report.json", 0);
     assert!(errors.contains("LEVEL13.BIN.glb") && errors.contains("model_1012.glb"), "{errors}");
     assert_eq!(scratch.json("report.json"), whole);
 }
@@ -162,7 +167,8 @@ fn a_card_is_the_one_that_was_converted() {
     let scratch = scratch();
     scratch.type_replay(json!({}), "1:south 2:");
     let shown = scratch.screenshot("--replay typed.json");
-    let card = Texture::from_png(&scratch.read("library/DATA/HINTS/HINT01.TXT.png")).unwrap().to_picture();
+    let card =
+        Texture::from_png(&scratch.read("library/DATA/HINTS/HINT01.TXT.png")).unwrap().to_picture();
     let at_4_to_3 = (0..320 * 240).map(|at| card.pixel((at % 320 * 16 + 8) / 10, at / 320));
     assert!(difference(&shown, &Picture::direct(320, 240, at_4_to_3.collect()).unwrap()) < 100);
 }
@@ -170,10 +176,12 @@ fn a_card_is_the_one_that_was_converted() {
 #[test]
 fn a_cinematic_ends_on_the_pose_from_which_play_goes_on_and_overlays_show() {
     let scratch = scratch();
-    let is_fur = |[red, green, blue, _]: [u8; 4]| red > 200 && (100..150).contains(&green) && blue < 60;
+    let is_fur =
+        |[red, green, blue, _]: [u8; 4]| red > 200 && (100..150).contains(&green) && blue < 60;
     let fur = |picture: &Picture| picture.colors().filter(|&color| is_fur(color)).count();
     scratch.type_replay(json!({}), "80:");
-    let [far, near] = [15, 75].map(|tick| scratch.screenshot(&format!("--replay typed.json --ticks {tick}")));
+    let [far, near] =
+        [15, 75].map(|tick| scratch.screenshot(&format!("--replay typed.json --ticks {tick}")));
     assert!(fur(&far) > 30 && fur(&near) > 2 * fur(&far), "the camera closes in on the fox");
 
     let plain = scratch.screenshot("--ticks 40");
@@ -203,7 +211,10 @@ fn a_game_is_saved_quit_and_continued() {
     scratch.type_replay(start_screen.clone(), &format!("1:down 1: {new_game}"));
     assert_eq!(scratch.report("--replay typed.json --saves saves")["pieces"], 1);
     assert_eq!(scratch.json(SAVE)["progress"]["bars_won"], 7, "a new game leaves the old one");
-    scratch.type_replay(start_screen, &format!("1:down 1: {new_game} 1:start 1: 1:down 1: 1:south 1:"));
+    scratch.type_replay(
+        start_screen,
+        &format!("1:down 1: {new_game} 1:start 1: 1:down 1: 1:south 1:"),
+    );
     scratch.run("play library --headless --replay typed.json --saves saves", 0);
     assert_eq!(scratch.json(SAVE)["progress"]["bars_won"], 0, "until it is saved");
 }
@@ -223,7 +234,8 @@ fn a_level_is_chosen_from_the_start_screen_and_left_from_the_pause_menu() {
 fn a_movie_plays_from_the_start_screen() {
     let scratch = scratch();
     scratch.type_replay(json!({ "start_screen": true }), "1:up 1: 1:south 1: 1:south 40:");
-    let [early, late, after] = [7, 32, 40].map(|it| scratch.screenshot(&format!("--replay typed.json --ticks {it}")));
+    let [early, late, after] =
+        [7, 32, 40].map(|it| scratch.screenshot(&format!("--replay typed.json --ticks {it}")));
     let is_grass = |picture: &Picture| matches!(picture.pixel(160, 230), [..130, 150.., ..110, _]);
     assert_eq!([&early, &late, &after].map(is_grass), [true, true, false]);
     assert!(difference(&early, &late) > 5000, "the wheel rolls");
@@ -231,18 +243,25 @@ fn a_movie_plays_from_the_start_screen() {
 
 #[test]
 fn a_song_has_its_pitch_and_its_tempo() {
-    let song = Clip::from_wav(&fs::read(LIBRARY.join("DATA/SOUND/SEPS/HOUSE.SEP/000.wav")).unwrap()).unwrap();
+    let song =
+        Clip::from_wav(&fs::read(LIBRARY.join("DATA/SOUND/SEPS/HOUSE.SEP/000.wav")).unwrap())
+            .unwrap();
     let sound = song.sound();
     // Sixteen quarter notes, each of 0.52 s.
     assert_eq!(sound.repeat.clone().unwrap().len(), 16 * 22_932);
     let strength = |quaver: usize, semitones: i32| {
         let step = std::f64::consts::TAU * 261.63 * (f64::from(semitones) / 12.0).exp2() / 44_100.0;
         let sum = |wave: fn(f64) -> f64| -> f64 {
-            (0..8000).map(|at| f64::from(sound.samples[2 * (quaver * 11_466 + at)]) * wave(at as f64 * step)).sum()
+            (0..8000)
+                .map(|at| {
+                    f64::from(sound.samples[2 * (quaver * 11_466 + at)]) * wave(at as f64 * step)
+                })
+                .sum()
         };
         sum(f64::sin).hypot(sum(f64::cos)) as i64
     };
-    let notes = [0, 2, 3, 4, 6].map(|quaver| (0..14).max_by_key(|&it| strength(quaver, it)).unwrap());
+    let notes =
+        [0, 2, 3, 4, 6].map(|quaver| (0..14).max_by_key(|&it| strength(quaver, it)).unwrap());
     assert_eq!(notes, [4, 7, 9, 7, 4], "E G A G E");
 }
 
@@ -270,15 +289,27 @@ impl Window {
         let library = Library::open(library).unwrap();
         let playable = play::choose(&play::playables(&library), Some(level)).unwrap().clone();
         let session = Session::start(Plan::new(library, playable, Arc::new(Edited))).unwrap();
-        Self { player: Player::silent(session), screen: Screen::new([96, 72], 1.0).unwrap(), time: 0.0 }
+        Self {
+            player: Player::silent(session),
+            screen: Screen::new([96, 72], 1.0).unwrap(),
+            time: 0.0,
+        }
     }
 
     fn frame(&mut self, seconds: f64, keys: &[(Key, bool)]) -> Picture {
         self.time += seconds;
-        let event = |&(key, pressed): &(Key, bool)| {
-            Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE }
+        let event = |&(key, pressed): &(Key, bool)| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
         };
-        let input = RawInput { time: Some(self.time), events: keys.iter().map(event).collect(), ..RawInput::default() };
+        let input = RawInput {
+            time: Some(self.time),
+            events: keys.iter().map(event).collect(),
+            ..RawInput::default()
+        };
         self.screen.step(&mut self.player, input).to_picture()
     }
 

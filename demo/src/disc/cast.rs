@@ -85,7 +85,7 @@ impl Character {
     pub(super) fn template(self) -> Template {
         let (health, wait) = (255, 150);
         let (range, speed_index) = match self {
-            Self::Puppy => (6000, 4),
+            Self::Puppy => (8000, 4),
             Self::Robot => (4500, 3),
             _ => (2000, 4),
         };
@@ -134,6 +134,11 @@ impl Character {
         };
         let face = [Ball([0, 19, 0], [44, 38, 38], fur), snout[0], snout[1]];
         let eyes = [Ball([9, 23, 15], [11, 13, 6], 0xFFFFFF), Ball([8, 23, 17], [7, 9, 5], INK)];
+        if self == Self::Fox {
+            let mut head = model(&face, &ears, textures);
+            head.faces.extend(super::face::features());
+            return head;
+        }
         model(&face, &[ears, eyes].concat(), textures)
     }
 

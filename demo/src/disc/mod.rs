@@ -2,6 +2,7 @@
 
 mod art;
 mod cast;
+mod face;
 mod furniture;
 mod icons;
 mod levels;

@@ -8,10 +8,10 @@ use cartwheel_psx::stream;
 use cartwheel_psx::tim::Tim;
 use glam::{Vec2, vec2};
 
-use super::art::{CLEAR, paint, rgba};
-use super::{Master, sound};
+use super::art::rgba;
+use super::{Master, face, sound};
 use crate::lettering::has_ink;
-use crate::pattern::{centered, grid};
+use crate::pattern::grid;
 
 pub(super) const MOVIE: &str = "OPEN/WHEEL.STR";
 pub(super) const STILL: &str = "MENU/TIMS/TITLE.BS";
@@ -57,15 +57,7 @@ pub(super) fn add(master: &mut Master) -> Result<()> {
     let movie = stream::encode_movie(&frames, MOVIE_PERIOD, Some(&sound::jingle(1.0)))?;
     master.stream(MOVIE, stream::to_raw(&movie))?;
 
-    let inks = [CLEAR, 0x282030, 0xF8F8F8, 0xF07880];
-    let mouths = paint([32, 4 * 32], &inks, |x, y| {
-        let point = centered(x, y % 32, 32) * vec2(1.2, 5.0 / (1 + y / 32) as f32);
-        if point.length() > 1.0 { 0 } else { 1 + 2 * u8::from(point.y > 0.4) }
-    });
-    let eyes = paint([64, 3 * 64], &inks, |x, y| {
-        let point = centered(x % 32, y % 64 - 16, 32) * vec2(1.3, [0.8, 1.6, 8.0][y as usize / 64]);
-        u8::from(point.length() < 1.0) + u8::from(point.distance(vec2(0.3, -0.4)) < 0.25)
-    });
+    let [mouths, eyes] = face::banks();
     for (path, picture) in
         [(MOUTHS, mouths), (EYES, eyes), ("MENU/TIMS/BADGE.TIM", title([128, 96], 1.0))]
     {

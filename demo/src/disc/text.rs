@@ -5,9 +5,9 @@ use cartwheel_psx::tim::Tim;
 use cartwheel_reptar::text::{Card, FontPage, Fonts, Glyph, NumberedString, Strings};
 use cartwheel_reptar::texture::Region;
 
-use super::Master;
 use super::art::{CLEAR, is_in_star, paint, rgba};
 use super::levels::PLACES;
+use super::{Master, face};
 use crate::lettering::{DESCENDERS, HEIGHT, WIDTH, has_ink};
 use crate::pattern::{centered, grid};
 
@@ -105,7 +105,7 @@ fn fonts() -> Result<(Picture, Fonts)> {
     Ok((Picture::indexed(PAGE[0], PAGE[1], INKS.map(rgba).into(), texels)?, fonts))
 }
 
-/// `CHARACTR.RAW`, with the cards' six tiles and their palettes where the game looks for them.
+/// `CHARACTR.RAW`, with the cards' six tiles and the fox's face where the game looks for them.
 fn backdrops() -> Result<Vec<u8>> {
     const TILE_CELLS: usize = 32;
     const PALETTE_COLUMN: usize = 112;
@@ -130,6 +130,7 @@ fn backdrops() -> Result<Vec<u8>> {
             [0, 0x080808, 0x181820].map(|lift| cartwheel_psx::vram::cell(rgba(ground + lift)));
         cells[(height - 1 - number) * width + PALETTE_COLUMN..][..3].copy_from_slice(&palette);
     }
+    face::add_to(&mut cells)?;
     Ok(cells.into_iter().flat_map(u16::to_le_bytes).collect())
 }
 

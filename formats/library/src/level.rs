@@ -186,6 +186,9 @@ pub struct ModelList {
 pub struct ModelRecord {
     /// Its glTF.
     pub file: String,
+    /// Its glTF with a node for each frame of its eyes and its mouth, if cinematics move them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expressions: Option<String>,
     /// The radius by which it is culled.
     pub radius: u16,
     /// Whether it stands in for absent models. A prop that names it is hidden.

@@ -190,6 +190,14 @@ impl Vram {
         }
     }
 
+    /// Copies in a rectangle of cells: its x, y, width and height.
+    pub fn copy(&mut self, [left, top, width, height]: [u16; 4], bytes: &[u8]) {
+        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        for ((x, y), &cell) in places.zip(bytes.as_chunks().0) {
+            self.0[index(left.wrapping_add(x), top.wrapping_add(y))] = u16::from_le_bytes(cell);
+        }
+    }
+
     /// The file that fills a region.
     pub fn write(&self, region: Region) -> Vec<u8> {
         region.cells().flat_map(|at| self.0[at].to_le_bytes()).collect()

@@ -4,6 +4,7 @@ mod characters;
 mod collision;
 mod coplanar;
 mod database;
+mod expressions;
 mod level;
 mod markers;
 mod models;

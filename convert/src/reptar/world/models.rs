@@ -8,6 +8,7 @@ use cartwheel_reptar::texture::Vram;
 
 use super::coplanar::lifted;
 use super::database::Database;
+use super::expressions::FaceBanks;
 use super::painter::Painter;
 use super::write_member;
 use crate::catalog::File;
@@ -20,14 +21,18 @@ pub(super) fn model_name(id: u16) -> String {
 
 pub(crate) fn models(discs: &ReptarDiscs, file: &File, output: &mut Output) -> Result<()> {
     let models = Models::read(&file.bytes()?, &mut output.warnings)?;
-    let vram = Database::of(discs, file)?.vram(output);
+    let database = Database::of(discs, file)?;
+    let (vram, banks) = (database.vram(output), FaceBanks::of(database));
     let mut list = ModelList::default();
     for (id, model) in models.0 {
         let name = model_name(id);
         let Some(glb) = output.warnings.salvage(glb(&name, &model, &vram), &name) else { continue };
         let file = write_member(output, &format!("{name}.glb"), glb)?;
+        let expressions = output.warnings.salvage(banks.expressions(&name, &model, &vram), &name);
+        let write = |glb| write_member(output, &format!("{name}_expressions.glb"), glb);
+        let expressions = expressions.flatten().map(write).transpose()?;
         let Model { radius, is_fallback, boxes, .. } = model;
-        list.models.insert(id, ModelRecord { file, radius, is_fallback, boxes });
+        list.models.insert(id, ModelRecord { file, expressions, radius, is_fallback, boxes });
     }
     output.write_json(&list);
     Ok(())

@@ -87,13 +87,13 @@ const FURNISHINGS: &[Furnishing] = &[
 const ON: PostFlags = PostFlags::empty();
 const WAIT: PostFlags = PostFlags::WAIT;
 
-/// The rival is as fast as the player, but she wanders, and stops to wave.
+/// The rival is as fast as the player, but she wanders, stops to wave, and strolls in the garden.
 #[rustfmt::skip]
 const ROUTE: [([i16; 2], PostFlags); 24] = [
     ([1000, 480], ON), ([1500, 540], ON), ([2250, 560], WAIT), ([2350, 200], ON), ([2900, 250], ON), ([3450, 560], WAIT),
-    ([3900, 400], ON), ([3850, 1050], ON), ([3850, 1480], WAIT), ([2750, 1450], ON), ([2650, 900], ON), ([1800, 950], ON),
+    ([3900, 400], ON), ([3850, 1050], PostFlags::SLOWER), ([3850, 1480], WAIT), ([2750, 1450], ON), ([2650, 900], ON), ([1800, 950], ON),
     ([1750, 1450], WAIT), ([950, 1450], ON), ([400, 1050], ON), ([200, 1450], WAIT), ([400, 1900], ON), ([1050, 2200], ON),
-    ([1750, 2200], ON), ([2050, 1800], WAIT), ([2800, 1850], ON), ([3100, 2050], ON), ([3600, 2000], ON),
+    ([1750, 2200], ON), ([2050, 1800], WAIT), ([2800, 1850], PostFlags::FASTER), ([3100, 2050], ON), ([3600, 2000], ON),
     ([4000, 2000], PostFlags::GOAL.union(PostFlags::END)),
 ];
 

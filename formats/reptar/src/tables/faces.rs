@@ -5,6 +5,8 @@ use cartwheel_psx::vram::{self, Depth, Drawing};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::texture::Texture;
+
 /// The bytes of a face bank that the game skips: the head of a TIM with 16 colours.
 const HEAD_BYTES: usize = 64;
 const PALETTE_OFFSET: usize = 20;
@@ -31,6 +33,23 @@ impl FacePart {
         let frames = reader.remaining().checked_div(2 * width * height).unwrap_or(0);
         let cells = reader.list(frames * width * height, "the frames")?;
         vram::picture(&cells, width, Depth::Four, &palette, Drawing::Opaque)
+    }
+
+    /// The cells of each frame of its bank, as the game copies them.
+    pub fn frames<'a>(&self, bank: &'a [u8]) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let [.., width, height] = self.rectangle.map(usize::from);
+        bank.get(HEAD_BYTES..).unwrap_or_default().chunks_exact((2 * width * height).max(1))
+    }
+
+    /// Whether the middle of a face's texture lies in its rectangle.
+    pub fn is_on(&self, face: &crate::face::Face) -> bool {
+        let ([left, top, width, height], count) = (self.rectangle.map(usize::from), face.corners.len());
+        face.texture.is_some_and(|Texture { page, corners, .. }| {
+            let sum = |axis: usize| corners.iter().take(count).map(|it| usize::from(it[axis])).sum::<usize>();
+            let x = usize::from(page.origin[0]) + sum(0) / count.max(1) / page.depth.pixels_in(1);
+            let y = usize::from(page.origin[1]) + sum(1) / count.max(1);
+            (left..left + width).contains(&x) && (top..top + height).contains(&y)
+        })
     }
 }
 

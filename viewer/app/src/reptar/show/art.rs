@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cartwheel_core::{Rgba, Warnings};
 use cartwheel_library::Document;
 use cartwheel_library::level::{LevelDocument, ModelList, SpriteList, SpriteRecord};
-use cartwheel_render::gltf::{Model, NodeId, Queue};
+use cartwheel_render::gltf::{Model, Node, NodeId, Pose, Queue};
 use cartwheel_render::{Batch, Blend, Depth, DrawList, PsxBlend, Sampler, Texture, Vertex, Wrap};
 use cartwheel_reptar::collision::Collision;
 use cartwheel_reptar::hierarchy::Hierarchies;
@@ -14,7 +14,7 @@ use cartwheel_reptar::sprites::SHADOW;
 use cartwheel_reptar_game::Game;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::moment::{Moment, metres};
+use super::moment::{Moment, Thing, metres};
 use super::{COLLISION, MARKERS, PROBES};
 use crate::library::link;
 use crate::overlays::{self, Layer};
@@ -67,8 +67,9 @@ pub(super) struct LevelArt {
     document: LevelDocument,
     /// The level's scene, and all of it that is not the rooms.
     scene: Option<(Model, Vec<NodeId>)>,
-    model_files: BTreeMap<u16, String>,
-    models: BTreeMap<u16, Option<Model>>,
+    /// By id, and by whether it is the version with expressions.
+    model_files: BTreeMap<(u16, bool), String>,
+    models: BTreeMap<(u16, bool), Option<Model>>,
     pub(super) hierarchies: Hierarchies,
     pub(super) field: Collision,
     pub(super) sprites: Sprites,
@@ -99,7 +100,8 @@ impl LevelArt {
         });
         let (list, ModelList { models }) =
             part(files, &path, parts.models.as_deref()).unwrap_or_default();
-        let model_files = models.into_iter().map(|(id, it)| (id, link(&list, &it.file))).collect();
+        let versions = models.into_iter().flat_map(|(id, it)| [((id, false), Some(it.file)), ((id, true), it.expressions)]);
+        let model_files = versions.filter_map(|(key, file)| Some((key, link(&list, &file?)))).collect();
         let (list, SpriteList { sprites }) =
             part(files, &path, parts.sprites.as_deref()).unwrap_or_default();
         let sprites =
@@ -121,14 +123,21 @@ impl LevelArt {
     /// Loads whatever else this frame needs.
     pub(super) fn prepare(&mut self, files: &Files, logic: &Game, moment: &Moment, view: &View) {
         self.moving = moving_layer(logic, view);
-        for &(id, _) in moment.things.iter().flat_map(|thing| &thing.parts) {
-            self.models.entry(id).or_insert_with(|| load_model(files, self.model_files.get(&id)?));
+        for thing in &moment.things {
+            for &(id, _) in &thing.parts {
+                let key = self.version(id, thing);
+                self.models.entry(key).or_insert_with(|| load_model(files, self.model_files.get(&key)?));
+            }
         }
         for name in [COLLISION, MARKERS] {
             if view.shows(name) && !self.layers.contains_key(name) {
                 self.layers.insert(name, self.load_layers(files, name).unwrap_or_default());
             }
         }
+    }
+
+    fn version(&self, model: u16, thing: &Thing) -> (u16, bool) {
+        (model, thing.expression.is_some() && self.model_files.contains_key(&(model, true)))
     }
 
     fn load_layers(&self, files: &Files, name: &str) -> Option<Vec<Layer>> {
@@ -145,9 +154,11 @@ impl LevelArt {
         let mut list = DrawList::new(moment.camera(size));
         let mut queue = Queue::new(&list.camera);
         let shown = || moment.things.iter().filter(|thing| thing.is_visible);
-        for (id, place) in shown().flat_map(|thing| &thing.parts) {
-            if let Some(Some(model)) = self.models.get(id) {
-                queue.add(&model.pose(), *place);
+        for thing in shown() {
+            for &(id, place) in &thing.parts {
+                if let Some(Some(model)) = self.models.get(&self.version(id, thing)) {
+                    queue.add(&thing.expression.map_or_else(|| model.pose(), |it| expressing(model, it)), place);
+                }
             }
         }
         if let Some((scene, others)) = &self.scene {
@@ -183,6 +194,19 @@ impl LevelArt {
             .chain([&self.moving])
             .for_each(|layer| layer.draw(list));
     }
+}
+
+/// Of each feature's frames, shows the one that is wanted or else the still one.
+fn expressing(model: &Model, wanted: [(u16, u8); 2]) -> Pose<'_> {
+    let is_wanted = |node: &Node| wanted.iter().any(|&(bank, frame)| node.extras["bank"] == bank && node.extras["frame"] == frame);
+    let mut pose = model.pose();
+    for (id, node) in model.nodes().filter(|(_, node)| node.parent.is_some()) {
+        let is_replaced = || model.nodes().any(|(_, it)| it.parent == node.parent && is_wanted(it));
+        let shows = if node.extras["frame"].is_null() { !is_replaced() } else { is_wanted(node) };
+        // The file hides its frames by a scale of 0.
+        pose.local_mut(id).scale = Vec3::splat(shows.into());
+    }
+    pose
 }
 
 /// The objects' boxes and the player's probes.

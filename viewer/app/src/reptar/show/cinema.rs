@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use cartwheel_core::Fx16;
+use cartwheel_library::reptar_data::{FaceEntry, FacesDocument};
 use cartwheel_reptar::animation::RotationKey;
-use cartwheel_reptar::cinematic::Cinematic;
+use cartwheel_reptar::cinematic::{self, Actor, Cinematic};
 use cartwheel_reptar::clip::Pose;
 use cartwheel_reptar::space::{point_to_gltf, vector};
 use glam::{Affine3A, Mat3, Quat, Vec3};
@@ -14,13 +15,43 @@ use super::moment::{Moment, Thing, placed};
 use crate::reptar::files::Files;
 
 const FADE_SECONDS: f64 = 0.3;
+/// The frames from one blink to the next. The game draws lots.
+const BLINK_FRAMES: usize = 53;
 
 /// Where a stream has put an object. A jointed one is turned only by its pose.
 #[derive(Clone, Default)]
 struct Cue {
     place: Vec3,
     turn: Quat,
-    pose: Option<Pose>,
+    pose: Pose,
+    mouth: u8,
+    eyes: u8,
+}
+
+impl Cue {
+    fn of_actor(actor: &Actor) -> Self {
+        let (place, turn) = (vector(actor.position), rotation(actor.rotation));
+        Self { place, turn, pose: Pose::default(), mouth: actor.mouth, eyes: actor.eyes.saturating_sub(1) }
+    }
+
+    /// The next cue, in which what the stream leaves out stays as it was, but that eyes blink.
+    fn posed(mut self, stored: &cinematic::Pose, frame: usize) -> Self {
+        let keys = stored.channels.iter().zip(&stored.rotations);
+        self.pose.rotations.extend(keys.map(|(&channel, &key)| (channel, rotation(key))));
+        let blink = [1, 2].get((frame + usize::from(stored.id)) % BLINK_FRAMES).copied().unwrap_or(0);
+        Self {
+            place: vector(stored.position),
+            turn: Quat::IDENTITY,
+            mouth: if stored.mouth == 0 { self.mouth } else { stored.mouth },
+            eyes: stored.eyes.checked_sub(1).unwrap_or(blink),
+            ..self
+        }
+    }
+
+    fn expression(&self, face: &FaceEntry) -> [(u16, u8); 2] {
+        let mouth = self.mouth.checked_sub(face.mouth_wrap).unwrap_or(self.mouth);
+        [(face.mouth.part.slot, mouth), (face.eyes.part.slot, self.eyes)]
+    }
 }
 
 pub(super) struct Reel {
@@ -30,6 +61,7 @@ pub(super) struct Reel {
     eyes: Vec<Affine3A>,
     /// By object, the frames that move it. It stays as the last one left it.
     cues: BTreeMap<u16, Vec<(usize, Cue)>>,
+    faces: Vec<FaceEntry>,
 }
 
 fn rotation(stored: [i16; 4]) -> Quat {
@@ -44,29 +76,19 @@ impl Reel {
             let turn = Mat3::from_quat(rotation(frame.camera_rotation));
             eyes.push(placed(vector(frame.camera_position), turn));
             for actor in frame.actors {
-                let cue = Cue {
-                    place: vector(actor.position),
-                    turn: rotation(actor.rotation),
-                    pose: None,
-                };
-                cues.entry(actor.id.cast_unsigned()).or_default().push((index, cue));
+                cues.entry(actor.id.cast_unsigned()).or_default().push((index, Cue::of_actor(&actor)));
             }
-            for stored in frame.poses {
-                let track = cues.entry(stored.id).or_default();
-                let mut pose = track.last().and_then(|it| it.1.pose.clone()).unwrap_or_default();
-                pose.rotations.extend(
-                    stored.channels.into_iter().zip(stored.rotations.into_iter().map(rotation)),
-                );
-                track.push((
-                    index,
-                    Cue { place: vector(stored.position), pose: Some(pose), ..Cue::default() },
-                ));
+            for pose in frame.poses {
+                let track = cues.entry(pose.id).or_default();
+                let last = track.last().map(|it| it.1.clone()).unwrap_or_default();
+                track.push((index, last.posed(&pose, index)));
             }
         }
         // Most objects have no id, and that is written as 0.
         cues.remove(&0);
+        let faces = files.document::<FacesDocument>(&files.table("faces")).map(|it| it.faces);
         let (settings, frame_rate) = (document.cinematic, document.frame_rate);
-        (!eyes.is_empty()).then_some(Self { settings, frame_rate, eyes, cues })
+        (!eyes.is_empty()).then_some(Self { settings, frame_rate, eyes, cues, faces: faces.unwrap_or_default() })
     }
 
     /// The level as the stream has it at a time.
@@ -89,7 +111,7 @@ impl Reel {
         };
         let skeleton = thing.hierarchy.and_then(|it| art.hierarchies.get(it));
         let joints = match skeleton {
-            Some(skeleton) => skeleton.posed(cue.pose.as_ref().unwrap_or(&Pose::default())),
+            Some(skeleton) => skeleton.posed(&cue.pose),
             None => vec![(Vec3::ZERO, Quat::IDENTITY)],
         };
         for ((_, place), (offset, turn)) in thing.parts.iter_mut().zip(joints) {
@@ -98,7 +120,8 @@ impl Reel {
         let floor = art.field.floor_under(cue.place.as_ivec3().to_array());
         let shadow = thing.parts.first().zip(floor).filter(|_| thing.shadow.is_some());
         let shadow = shadow.map(|(root, y)| (root.1, point_to_gltf(vector([0, y, 0])).y));
-        Thing { is_visible: true, shadow, ..thing }
+        let expression = self.faces.iter().find(|it| it.id == thing.id).map(|it| cue.expression(it));
+        Thing { is_visible: true, shadow, expression, ..thing }
     }
 
     /// From 0 to 1, as the picture fades in and out.
@@ -106,5 +129,21 @@ impl Reel {
         let left = self.eyes.len() as f64 / self.frame_rate - seconds;
         let fades = [(self.settings.opening_fade, seconds), (self.settings.closing_fade, left)];
         fades.iter().filter(|it| it.0).map(|it| it.1 / FADE_SECONDS).fold(1.0, f64::min) as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pose_keeps_its_mouth_and_its_unkeyed_parts_and_blinks_unless_told() {
+        let key = |channel| (vec![channel], vec![[0, 2896, 0, 2896]]);
+        let pose = |mouth, eyes, (channels, rotations)| cinematic::Pose { mouth, eyes, channels, rotations, ..Default::default() };
+        let first = Cue::default().posed(&pose(3, 1, key(4)), 0);
+        let later = [1, 2].map(|frame| first.clone().posed(&pose(0, 0, key(5)), frame));
+        assert_eq!([&first, &later[0], &later[1]].map(|it| (it.mouth, it.eyes)), [(3, 0), (3, 2), (3, 0)]);
+        // A stream's rotations are conjugates, so this one turns +z to -x.
+        assert!((later[0].pose.rotations[&4] * Vec3::Z).abs_diff_eq(Vec3::NEG_X, 1e-3));
     }
 }

@@ -44,6 +44,8 @@ pub(super) struct Thing {
     pub(super) hierarchy: Option<u16>,
     /// Its models, each with its place in the world.
     pub(super) parts: Vec<(u16, Affine3A)>,
+    /// The bank and the frame of its mouth and of its eyes, while a cinematic moves them.
+    pub(super) expression: Option<[(u16, u8); 2]>,
     /// Its own place, and the height of the floor on which its shadow lies.
     pub(super) shadow: Option<(Affine3A, f32)>,
 }
@@ -62,7 +64,7 @@ impl Thing {
             }
         };
         let shadow = floor.map(|y| (place, metres(Vector { y, ..position }).y));
-        Self { id, is_visible, hierarchy, parts, shadow }
+        Self { id, is_visible, hierarchy, parts, expression: None, shadow }
     }
 }
 
