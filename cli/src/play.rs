@@ -190,6 +190,9 @@ pub(crate) fn run(args: &PlayArgs) -> Result<Outcome> {
         playable.title
     );
 
+    if wanted.is_none() && all.iter().any(|it| it.kind != playable.kind) {
+        complain(format_args!("Playing {}; --list shows what else --level takes.", playable.title));
+    }
     let title = format!("{} - Cartwheel", playable.title);
     let mut plan = Plan::new(library, playable, Arc::new(sources));
     (plan.setup, plan.replay, plan.ticks) = (args.setup(), replay, args.ticks);

@@ -53,7 +53,8 @@ pub(super) fn banks() -> [Result<Picture>; 2] {
 pub(super) fn add_to(cells: &mut [u16]) -> Result<()> {
     let ([left, top], [stride, _]) = (Region::Characters.origin(), Region::Characters.size());
     let at = |x: u16, y: u16| usize::from(y - top) * usize::from(stride) + usize::from(x - left);
-    for (bank, FacePart { rectangle: [x, y, width, height], .. }) in banks().into_iter().zip(PARTS) {
+    for (bank, FacePart { rectangle: [x, y, width, height], .. }) in banks().into_iter().zip(PARTS)
+    {
         let frames = Tim::from_picture(&bank?)?.image.cells;
         for (y, row) in (y..y + height).zip(frames.chunks(width.into())) {
             cells[at(x, y)..][..row.len()].copy_from_slice(row);
@@ -65,20 +66,34 @@ pub(super) fn add_to(cells: &mut [u16]) -> Result<()> {
 }
 
 /// A part's picture, on a patch of a ball: the ball's centre and radii, and the patch's angles.
-fn patch(part: FacePart, [center, radii]: [Vec3; 2], [from, to]: [Vec2; 2]) -> impl Iterator<Item = Face> {
+fn patch(
+    part: FacePart,
+    [center, radii]: [Vec3; 2],
+    [from, to]: [Vec2; 2],
+) -> impl Iterator<Item = Face> {
     const GRID: [u8; 2] = [4, 2];
     let [x, y, width, height] = part.rectangle;
     let first = vec2((4 * (x - PAGE.origin[0])).into(), (y - PAGE.origin[1]).into());
     (0..GRID[0] * GRID[1]).map(move |cell| {
         let shares = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| {
-            (vec2((cell % GRID[0]).into(), (cell / GRID[0]).into()) + corner) / Vec2::from(GRID.map(f32::from))
+            (vec2((cell % GRID[0]).into(), (cell / GRID[0]).into()) + corner)
+                / Vec2::from(GRID.map(f32::from))
         });
         let place = |share: Vec2| {
             let [yaw, pitch] = (from + (to - from) * share).to_array();
-            in_model((center + radii * vec3(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos())) / 100.0)
+            in_model(
+                (center
+                    + radii * vec3(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos()))
+                    / 100.0,
+            )
         };
-        let texel = |share| (first + share * vec2((4 * width).into(), height.into())).to_array().map(|it| it as u8);
-        Face::textured(&shares.map(place), Texture { page: PAGE, blend: Blend::Average, corners: shares.map(texel) })
+        let texel = |share: Vec2| {
+            (first + share * vec2((4 * width).into(), height.into())).to_array().map(|it| it as u8)
+        };
+        Face::textured(
+            &shares.map(place),
+            Texture { page: PAGE, blend: Blend::Average, corners: shares.map(texel) },
+        )
     })
 }
 
@@ -86,6 +101,9 @@ fn patch(part: FacePart, [center, radii]: [Vec3; 2], [from, to]: [Vec2; 2]) -> i
 pub(super) fn features() -> impl Iterator<Item = Face> {
     let muzzle = [vec3(0.0, 11.0, 15.0), vec3(11.6, 7.1, 9.6)];
     let head = [vec3(0.0, 19.0, 0.0), vec3(22.8, 19.8, 19.8)];
-    patch(PARTS[0], muzzle, [vec2(0.7, 0.1), vec2(-0.7, -0.9)])
-        .chain(patch(PARTS[1], head, [vec2(0.75, 0.6), vec2(-0.75, -0.1)]))
+    patch(PARTS[0], muzzle, [vec2(0.7, 0.1), vec2(-0.7, -0.9)]).chain(patch(
+        PARTS[1],
+        head,
+        [vec2(0.75, 0.6), vec2(-0.75, -0.1)],
+    ))
 }

@@ -70,7 +70,8 @@ impl Place {
     /// Someone who hops for joy, a whole number of times in a `phase` of 1.
     fn cheer(&self, who: Character, feet: Vec3, heading: f32, phase: f32) -> Pose {
         let height = (phase * PI).sin().abs();
-        let pose = self.pose(who, feet + Vec3::Y * 0.4 * height, heading, CROUCH.towards(LEAP, height));
+        let pose =
+            self.pose(who, feet + Vec3::Y * 0.4 * height, heading, CROUCH.towards(LEAP, height));
         Pose { mouth: face::chatter(3.0 * height), ..pose }
     }
 }
@@ -99,7 +100,8 @@ fn arrival(progress: f32) -> Frame {
     let posture = stride(3.0 * TAU * walked, 1.0)
         .towards(waving(progress * 2.0 - 1.0), eased(progress * 10.0 - 4.0));
     let mut fox = HOUSE.pose(Character::Fox, feet, PI / 2.0, posture);
-    fox.mouth = if (0.55..0.9).contains(&progress) { face::chatter(progress * 28.0) } else { face::SMILE };
+    fox.mouth =
+        if (0.55..0.9).contains(&progress) { face::chatter(progress * 28.0) } else { face::SMILE };
     HOUSE.shot(feet, vec3(4.6, 1.8, -2.6).lerp(vec3(2.4, 0.8, -0.6), eased(progress)), vec![fox])
 }
 

@@ -26,16 +26,29 @@ pub(super) struct FaceBanks(BTreeMap<u16, (FacePart, Vec<u8>)>);
 
 impl FaceBanks {
     pub(super) fn of(Database { disc, number }: Database) -> Self {
-        let bits = LevelSettings::read(&disc.executable, number).map(|it| it.face_banks).unwrap_or_default();
-        let parts = FACES.iter().flat_map(|face| [face.mouth, face.eyes]).filter(|it| bits.contains(&it.bit));
-        let bank = |part: FacePart| Some((part.slot, (part, disc.slot(part.slot)?.bytes().ok()?.to_vec())));
+        let bits = LevelSettings::read(&disc.executable, number)
+            .map(|it| it.face_banks)
+            .unwrap_or_default();
+        let parts = FACES
+            .iter()
+            .flat_map(|face| [face.mouth, face.eyes])
+            .filter(|it| bits.contains(&it.bit));
+        let bank = |part: FacePart| {
+            Some((part.slot, (part, disc.slot(part.slot)?.bytes().ok()?.to_vec())))
+        };
         Self(parts.filter_map(bank).collect())
     }
 
     /// The glTF of a model, if it shows any bank. Each feature's node has a child that is still, and
     /// one for each frame, which a scale of 0 hides.
-    pub(super) fn expressions(&self, name: &str, model: &Model, vram: &Vram) -> Result<Option<Vec<u8>>> {
-        let feature_of = |face| self.0.values().find(|bank| bank.0.is_on(face)).map(|bank| bank.0.rectangle);
+    pub(super) fn expressions(
+        &self,
+        name: &str,
+        model: &Model,
+        vram: &Vram,
+    ) -> Result<Option<Vec<u8>>> {
+        let feature_of =
+            |face| self.0.values().find(|bank| bank.0.is_on(face)).map(|bank| bank.0.rectangle);
         if model.faces.iter().all(|face| feature_of(face).is_none()) {
             return Ok(None);
         }
@@ -51,7 +64,8 @@ impl FaceBanks {
             add(&mut scene, Node::new(format!("still_{x}_{y}"), feature), &faces, vram)?;
             for (part, bank) in self.0.values().filter(|bank| bank.0.rectangle == rectangle) {
                 for (frame, cells) in part.frames(bank).take(MOST_FRAMES).enumerate() {
-                    let mut node = Node::new(format!("bank_{}_frame_{frame:02}", part.slot), feature);
+                    let mut node =
+                        Node::new(format!("bank_{}_frame_{frame:02}", part.slot), feature);
                     node.extras = json!({ "bank": part.slot, "frame": frame });
                     node.transform.scale = Vec3::ZERO;
                     changed.copy(rectangle, cells);
@@ -64,7 +78,8 @@ impl FaceBanks {
 }
 
 fn add(scene: &mut Scene, node: Node, faces: &[(&Face, Vec3)], vram: &Vram) -> Result<NodeId> {
-    let primitives = Painter::new(vram, faces.iter().map(|it| it.0)).paint(scene, faces.iter().copied())?;
+    let primitives =
+        Painter::new(vram, faces.iter().map(|it| it.0)).paint(scene, faces.iter().copied())?;
     let mesh = Some(scene.add_mesh(Mesh { name: node.name.clone(), primitives }));
     Ok(scene.add_node(Node { mesh, ..node }))
 }

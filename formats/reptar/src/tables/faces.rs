@@ -43,9 +43,12 @@ impl FacePart {
 
     /// Whether the middle of a face's texture lies in its rectangle.
     pub fn is_on(&self, face: &crate::face::Face) -> bool {
-        let ([left, top, width, height], count) = (self.rectangle.map(usize::from), face.corners.len());
+        let ([left, top, width, height], count) =
+            (self.rectangle.map(usize::from), face.corners.len());
         face.texture.is_some_and(|Texture { page, corners, .. }| {
-            let sum = |axis: usize| corners.iter().take(count).map(|it| usize::from(it[axis])).sum::<usize>();
+            let sum = |axis: usize| {
+                corners.iter().take(count).map(|it| usize::from(it[axis])).sum::<usize>()
+            };
             let x = usize::from(page.origin[0]) + sum(0) / count.max(1) / page.depth.pixels_in(1);
             let y = usize::from(page.origin[1]) + sum(1) / count.max(1);
             (left..left + width).contains(&x) && (top..top + height).contains(&y)

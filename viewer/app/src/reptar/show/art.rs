@@ -100,8 +100,11 @@ impl LevelArt {
         });
         let (list, ModelList { models }) =
             part(files, &path, parts.models.as_deref()).unwrap_or_default();
-        let versions = models.into_iter().flat_map(|(id, it)| [((id, false), Some(it.file)), ((id, true), it.expressions)]);
-        let model_files = versions.filter_map(|(key, file)| Some((key, link(&list, &file?)))).collect();
+        let versions = models
+            .into_iter()
+            .flat_map(|(id, it)| [((id, false), Some(it.file)), ((id, true), it.expressions)]);
+        let model_files =
+            versions.filter_map(|(key, file)| Some((key, link(&list, &file?)))).collect();
         let (list, SpriteList { sprites }) =
             part(files, &path, parts.sprites.as_deref()).unwrap_or_default();
         let sprites =
@@ -126,7 +129,9 @@ impl LevelArt {
         for thing in &moment.things {
             for &(id, _) in &thing.parts {
                 let key = self.version(id, thing);
-                self.models.entry(key).or_insert_with(|| load_model(files, self.model_files.get(&key)?));
+                self.models
+                    .entry(key)
+                    .or_insert_with(|| load_model(files, self.model_files.get(&key)?));
             }
         }
         for name in [COLLISION, MARKERS] {
@@ -157,7 +162,10 @@ impl LevelArt {
         for thing in shown() {
             for &(id, place) in &thing.parts {
                 if let Some(Some(model)) = self.models.get(&self.version(id, thing)) {
-                    queue.add(&thing.expression.map_or_else(|| model.pose(), |it| expressing(model, it)), place);
+                    queue.add(
+                        &thing.expression.map_or_else(|| model.pose(), |it| expressing(model, it)),
+                        place,
+                    );
                 }
             }
         }
@@ -198,7 +206,11 @@ impl LevelArt {
 
 /// Of each feature's frames, shows the one that is wanted or else the still one.
 fn expressing(model: &Model, wanted: [(u16, u8); 2]) -> Pose<'_> {
-    let is_wanted = |node: &Node| wanted.iter().any(|&(bank, frame)| node.extras["bank"] == bank && node.extras["frame"] == frame);
+    let is_wanted = |node: &Node| {
+        wanted
+            .iter()
+            .any(|&(bank, frame)| node.extras["bank"] == bank && node.extras["frame"] == frame)
+    };
     let mut pose = model.pose();
     for (id, node) in model.nodes().filter(|(_, node)| node.parent.is_some()) {
         let is_replaced = || model.nodes().any(|(_, it)| it.parent == node.parent && is_wanted(it));

@@ -31,14 +31,21 @@ struct Cue {
 impl Cue {
     fn of_actor(actor: &Actor) -> Self {
         let (place, turn) = (vector(actor.position), rotation(actor.rotation));
-        Self { place, turn, pose: Pose::default(), mouth: actor.mouth, eyes: actor.eyes.saturating_sub(1) }
+        Self {
+            place,
+            turn,
+            pose: Pose::default(),
+            mouth: actor.mouth,
+            eyes: actor.eyes.saturating_sub(1),
+        }
     }
 
     /// The next cue, in which what the stream leaves out stays as it was, but that eyes blink.
     fn posed(mut self, stored: &cinematic::Pose, frame: usize) -> Self {
         let keys = stored.channels.iter().zip(&stored.rotations);
         self.pose.rotations.extend(keys.map(|(&channel, &key)| (channel, rotation(key))));
-        let blink = [1, 2].get((frame + usize::from(stored.id)) % BLINK_FRAMES).copied().unwrap_or(0);
+        let blink =
+            [1, 2].get((frame + usize::from(stored.id)) % BLINK_FRAMES).copied().unwrap_or(0);
         Self {
             place: vector(stored.position),
             turn: Quat::IDENTITY,
@@ -76,7 +83,9 @@ impl Reel {
             let turn = Mat3::from_quat(rotation(frame.camera_rotation));
             eyes.push(placed(vector(frame.camera_position), turn));
             for actor in frame.actors {
-                cues.entry(actor.id.cast_unsigned()).or_default().push((index, Cue::of_actor(&actor)));
+                cues.entry(actor.id.cast_unsigned())
+                    .or_default()
+                    .push((index, Cue::of_actor(&actor)));
             }
             for pose in frame.poses {
                 let track = cues.entry(pose.id).or_default();
@@ -88,7 +97,13 @@ impl Reel {
         cues.remove(&0);
         let faces = files.document::<FacesDocument>(&files.table("faces")).map(|it| it.faces);
         let (settings, frame_rate) = (document.cinematic, document.frame_rate);
-        (!eyes.is_empty()).then_some(Self { settings, frame_rate, eyes, cues, faces: faces.unwrap_or_default() })
+        (!eyes.is_empty()).then_some(Self {
+            settings,
+            frame_rate,
+            eyes,
+            cues,
+            faces: faces.unwrap_or_default(),
+        })
     }
 
     /// The level as the stream has it at a time.
@@ -120,7 +135,8 @@ impl Reel {
         let floor = art.field.floor_under(cue.place.as_ivec3().to_array());
         let shadow = thing.parts.first().zip(floor).filter(|_| thing.shadow.is_some());
         let shadow = shadow.map(|(root, y)| (root.1, point_to_gltf(vector([0, y, 0])).y));
-        let expression = self.faces.iter().find(|it| it.id == thing.id).map(|it| cue.expression(it));
+        let expression =
+            self.faces.iter().find(|it| it.id == thing.id).map(|it| cue.expression(it));
         Thing { is_visible: true, shadow, expression, ..thing }
     }
 
@@ -139,10 +155,19 @@ mod tests {
     #[test]
     fn a_pose_keeps_its_mouth_and_its_unkeyed_parts_and_blinks_unless_told() {
         let key = |channel| (vec![channel], vec![[0, 2896, 0, 2896]]);
-        let pose = |mouth, eyes, (channels, rotations)| cinematic::Pose { mouth, eyes, channels, rotations, ..Default::default() };
+        let pose = |mouth, eyes, (channels, rotations)| cinematic::Pose {
+            mouth,
+            eyes,
+            channels,
+            rotations,
+            ..Default::default()
+        };
         let first = Cue::default().posed(&pose(3, 1, key(4)), 0);
         let later = [1, 2].map(|frame| first.clone().posed(&pose(0, 0, key(5)), frame));
-        assert_eq!([&first, &later[0], &later[1]].map(|it| (it.mouth, it.eyes)), [(3, 0), (3, 2), (3, 0)]);
+        assert_eq!(
+            [&first, &later[0], &later[1]].map(|it| (it.mouth, it.eyes)),
+            [(3, 0), (3, 2), (3, 0)]
+        );
         // A stream's rotations are conjugates, so this one turns +z to -x.
         assert!((later[0].pose.rotations[&4] * Vec3::Z).abs_diff_eq(Vec3::NEG_X, 1e-3));
     }
