@@ -1,7 +1,11 @@
 //! `cartwheel play`.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use cartwheel_app::library::Library;
@@ -137,12 +141,33 @@ impl PlayArgs {
     }
 }
 
+/// Each file's name, size and time of change.
+type Stamp = BTreeMap<OsString, (u64, Option<SystemTime>)>;
+
 /// The input that a library came from, or else the demo.
-pub(crate) struct Sources(pub(crate) Option<PathBuf>);
+struct Sources {
+    input: Option<PathBuf>,
+    /// How it was when it was last converted.
+    stamp: Mutex<Option<Stamp>>,
+}
 
 impl Sources {
     fn library(&self) -> Result<Library> {
-        Ok(Library::open(cache::Library::of(self.0.as_deref(), &[])?.root)?)
+        let stamp = self.stamp();
+        let library = Library::open(cache::Library::of(self.input.as_deref(), &[])?.root)?;
+        *self.stamp.lock().unwrap_or_else(PoisonError::into_inner) = stamp;
+        Ok(library)
+    }
+
+    /// That of a file's whole folder, since a cue sheet names others. A folder has none.
+    fn stamp(&self) -> Option<Stamp> {
+        let file = self.input.as_ref()?.canonicalize().ok().filter(|path| path.is_file())?;
+        let entries = file.parent()?.read_dir().ok()?.flatten();
+        let files = entries.filter_map(|entry| {
+            let facts = entry.path().metadata().ok().filter(Metadata::is_file)?;
+            Some((entry.file_name(), (facts.len(), facts.modified().ok())))
+        });
+        Some(files.collect())
     }
 }
 
@@ -152,10 +177,12 @@ fn unplayable(error: anyhow::Error) -> play::Error {
 
 impl Host for Sources {
     fn refresh(&self, library: &Library) -> Result<Library, play::Error> {
-        match self.0 {
-            Some(_) => self.library().map_err(unplayable),
-            None => Ok(Library::open(&library.root)?),
+        // A whole disc takes long to convert, and what is edited is usually its library.
+        let was = self.stamp.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        if self.input.is_none() || was.is_some() && was == self.stamp() {
+            return Ok(Library::open(&library.root)?);
         }
+        self.library().map_err(unplayable)
     }
 
     fn built_in(&self) -> Result<Library, play::Error> {
@@ -174,7 +201,7 @@ pub(crate) fn run(args: &PlayArgs) -> Result<Outcome> {
     let screen =
         args.screenshot.as_ref().map(|_| Screen::new(args.size.into(), 1.0)).transpose()?;
     let display = args.display()?;
-    let sources = Sources(args.input.clone());
+    let sources = Sources { input: args.input.clone(), stamp: Mutex::default() };
     let library = sources.library()?;
     let all = play::playables(&library);
     if args.list && !all.is_empty() {

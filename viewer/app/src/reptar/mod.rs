@@ -183,7 +183,7 @@ impl Reptar {
             Item::Movie(number) => self.front = Some(Front::Movie { number, tick: 0 }),
             Item::Save => {
                 let result = self.saves.save(self.logic.progress());
-                self.notices.push(result.map_or_else(|trouble| trouble, |()| "Saved.".into()));
+                self.notices.push(result.err().unwrap_or_else(|| self.saves.whereabouts()));
                 self.front = None;
             }
             Item::LeaveLevel if self.logic.level() == HUB => self.open(Page::Title),

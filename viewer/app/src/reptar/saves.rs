@@ -73,6 +73,14 @@ impl Saves {
         self.saved.as_ref()
     }
 
+    /// Tells the user where a save has gone.
+    pub(super) fn whereabouts(&self) -> String {
+        match &self.file {
+            Some(file) => format!("Saved to {}.", file.display()),
+            None => "Saved, but only until you leave.".to_owned(),
+        }
+    }
+
     pub(super) fn save(&mut self, progress: &Progress) -> Result<(), String> {
         self.saved = Some(progress.clone());
         let Some(file) = &self.file else { return Ok(()) };
