@@ -2,7 +2,6 @@
 //!
 //! `examples/record_demo.rs` makes the recordings.
 
-#[expect(dead_code, reason = "the other tests use the rest")]
 mod support;
 
 use std::fs;
@@ -174,7 +173,7 @@ fn a_card_is_the_one_that_was_converted() {
 }
 
 #[test]
-fn a_cinematic_ends_on_the_pose_from_which_play_goes_on_and_overlays_show() {
+fn a_cinematic_and_a_level_are_seen_from_their_cameras_and_overlays_show() {
     let scratch = scratch();
     let is_fur =
         |[red, green, blue, _]: [u8; 4]| red > 200 && (100..150).contains(&green) && blue < 60;
@@ -233,10 +232,11 @@ fn a_level_is_chosen_from_the_start_screen_and_left_from_the_pause_menu() {
 #[test]
 fn a_movie_plays_from_the_start_screen() {
     let scratch = scratch();
-    scratch.type_replay(json!({ "start_screen": true }), "1:up 1: 1:south 1: 1:south 40:");
+    scratch.type_replay(json!({ "start_screen": true }), "1:up 1: 1:up 1: 1:south 1: 1:south 40:");
     let [early, late, after] =
-        [7, 32, 40].map(|it| scratch.screenshot(&format!("--replay typed.json --ticks {it}")));
-    let is_grass = |picture: &Picture| matches!(picture.pixel(160, 230), [..130, 150.., ..110, _]);
+        [9, 34, 42].map(|it| scratch.screenshot(&format!("--replay typed.json --ticks {it}")));
+    let is_grass =
+        |picture: &Picture| matches!(picture.pixel(160, 230), [0..130, 150..=255, 0..110, _]);
     assert_eq!([&early, &late, &after].map(is_grass), [true, true, false]);
     assert!(difference(&early, &late) > 5000, "the wheel rolls");
 }

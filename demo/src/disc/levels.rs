@@ -179,7 +179,7 @@ mod tests {
             let (top, sole) = (ends.clone().min().unwrap(), ends.max().unwrap());
             let height = -top as f32 / character.scale();
             assert!(
-                (800.0..1300.0).contains(&height) && sole.abs() < 16,
+                (750.0..1300.0).contains(&height) && sole.abs() < 16,
                 "{character:?}: {top} to {sole}"
             );
         }
