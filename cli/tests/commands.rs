@@ -130,7 +130,7 @@ fn the_demo_converts_with_only_its_intended_warnings_and_can_be_run_again() {
     let scratch = Scratch::new();
     for _ in 0..2 {
         let (summary, errors) = scratch.run("demo", 0);
-        assert!(summary.contains(".glb") && errors.is_empty(), "{summary}{errors}");
+        assert!(summary.contains("index.html") && errors.is_empty(), "{summary}{errors}");
     }
     scratch.run("info cartwheel-demo/demo.nds cartwheel-demo/demo.bin", 0);
 
