@@ -1,6 +1,7 @@
 //! The demo disc, in Search for Reptar's layout and with that disc's oddities.
 
 mod art;
+pub(crate) mod bare;
 mod cast;
 mod face;
 mod furniture;

@@ -146,6 +146,19 @@ impl Disc {
         })
     }
 
+    /// A disc with every card, and with no level or cinematic.
+    #[cfg(test)]
+    pub(crate) fn of_tables(tables: Tables) -> Self {
+        Self {
+            read: Arc::new(|_| Err(io::ErrorKind::NotFound.into())),
+            folder: String::new(),
+            levels: BTreeMap::new(),
+            cinematics: BTreeMap::new(),
+            cards: (672..=713).collect(),
+            tables: Shared::new(tables),
+        }
+    }
+
     /// Each level's number, and the path of its document.
     pub fn levels(&self) -> impl Iterator<Item = (u8, &str)> {
         self.levels.iter().map(|(&number, path)| (number, path.as_str()))

@@ -4,7 +4,7 @@ mod flow;
 mod puzzle;
 mod screen;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod view;
 
 use std::hash::{Hash, Hasher};
@@ -16,7 +16,7 @@ pub use screen::{Message, Screen};
 pub use view::{CameraView, Look, ObjectView, PartView, PlayerView};
 
 use crate::clock::DT;
-use crate::disc::{Disc, LoadError};
+use crate::disc::{Disc, LevelData, LoadError};
 use crate::levels::{self, HUB, Rules};
 use crate::pad::{Buttons, Input, Pad};
 use crate::progress::Progress;
@@ -65,6 +65,11 @@ pub struct Game {
 impl Game {
     /// Loads the first level, and runs it up to its first screen.
     pub fn new(disc: Disc, start: Start) -> Result<Self, LoadError> {
+        let data = disc.level(start.level)?;
+        Ok(Self::with_level(disc, data, start))
+    }
+
+    pub(crate) fn with_level(disc: Disc, data: LevelData, start: Start) -> Self {
         let arrival = Arrival {
             previous_level: None,
             is_activity: start.is_activity,
@@ -74,7 +79,7 @@ impl Game {
             tries: 0,
             checkpoint: None,
         };
-        let mut world = World::new(disc.level(start.level)?, &disc.tables, arrival);
+        let mut world = World::new(data, &disc.tables, arrival);
         let rules = levels::begin(&mut world);
         let mut game = Self {
             disc,
@@ -89,7 +94,7 @@ impl Game {
             ticks: 0,
         };
         game.carry_out_orders();
-        Ok(game)
+        game
     }
 
     /// Plays a thirtieth of a second.

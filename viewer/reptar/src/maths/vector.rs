@@ -121,7 +121,7 @@ impl Vector {
 
     /// The length in 16 bits, or 0 if a part does not fit them.
     pub(crate) fn length(self) -> i32 {
-        if self.largest_part() > u16::MAX.into() {
+        if self.largest_part() > u32::from(u16::MAX) {
             return 0;
         }
         (self.length_squared().isqrt() as i16).into()

@@ -1,0 +1,17 @@
+//! Stages to test on, and a player who works the pad.
+
+mod disc;
+mod figures;
+mod player;
+mod stage;
+
+pub(crate) use disc::{convert, convert_with_cinematic};
+pub(crate) use figures::{FEET, frame};
+pub(crate) use player::Player;
+pub(crate) use stage::{Stage, trig};
+
+pub(crate) use crate::body::BodyState;
+pub(crate) use crate::maths::Vector;
+pub(crate) use crate::pad::Buttons;
+pub(crate) use crate::world::{Event, Outcome};
+pub(crate) use crate::{Readout, Screen};
