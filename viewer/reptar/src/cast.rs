@@ -2,8 +2,10 @@
 
 /// The numbers of skeletons, which also choose animations and habits.
 pub(crate) mod character {
+    pub(crate) const TOMMY: u16 = 1;
     pub(crate) const CHUCKIE: u16 = 2;
     pub(crate) const ANGELICA: u16 = 3;
+    pub(crate) const PHIL: u16 = 5;
     pub(crate) const SPIKE: u16 = 6;
     pub(crate) const REPTAR: u16 = 9;
     pub(crate) const BROTHERS: [u16; 2] = [10, 11];

@@ -21,12 +21,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#![expect(
-    dead_code,
-    unused_imports,
-    reason = "some mechanisms serve levels that have no rules yet"
-)]
-
 mod animation;
 mod body;
 mod camera;

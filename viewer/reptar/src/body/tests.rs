@@ -382,3 +382,12 @@ fn the_bottom_in_the_air_is_the_lowest_joint_if_that_is_under_the_box() {
     let down = player.probes().last().unwrap();
     assert_eq!(down.to.y - down.from.y, 400);
 }
+
+#[test]
+fn a_run_into_something_harmful_costs_its_value() {
+    let mut stage = Stage::hall();
+    stage.prop(20, [0, 0, 2000], [2000; 3]).value(30);
+    let mut player = stage.play();
+    player.hold(UP, 40);
+    assert_eq!(player.player().health, 225);
+}

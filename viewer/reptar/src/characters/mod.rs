@@ -16,6 +16,7 @@ pub(crate) use posts::{Post, Route};
 use crate::animation::Motion;
 use crate::body::Manners;
 use crate::cast::character;
+use crate::hud::{Gauge, Readout};
 use crate::maths::{ONE, Vector};
 use crate::scene::ObjectId;
 use crate::world::{ActorId, Happening, Response, World};
@@ -124,6 +125,14 @@ impl Mind {
             ..Self::default()
         }
     }
+
+    pub(crate) fn set_health(&mut self, health: i32) {
+        (self.health, self.full_health) = (health, health);
+    }
+
+    pub(crate) fn gauge(&self, of: Gauge) -> Readout {
+        Readout::Gauge { of, value: self.health, max: self.full_health }
+    }
 }
 
 impl World {
@@ -189,6 +198,14 @@ impl World {
     pub(crate) fn guard(&mut self, actor: ActorId) {
         self[actor].mind.habits |= Habits::BITES | Habits::RETURNS_HOME;
         self.set_mode(actor, Mode::Guard);
+    }
+
+    pub(crate) fn is_guard_within(&self, range: i32) -> bool {
+        let mut thinking = self.schedule.iter().filter_map(|&id| self[id].actor());
+        thinking.any(|it| {
+            self[it].mind.usual_mode == Mode::Guard
+                && self.range_to_player(self.position(it)) < range
+        })
     }
 
     /// Makes a guard that thinks only while the player is near.

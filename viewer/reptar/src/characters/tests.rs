@@ -310,13 +310,45 @@ fn a_blocker_keeps_in_front_of_the_player_and_swats_him_back_unhurt() {
 }
 
 #[test]
-fn a_rider_goes_with_its_carrier() {
+fn a_rider_goes_with_its_carrier_and_takes_its_key_alone_as_its_gap() {
     let mut stage = walker(&[[0, 0, 7000]], 0);
+    stage.data.animations.animations.insert(100, vec![frame(2, [0, -230, 0])]);
     stage.character(2, 1776, [5000, 0, 0]);
     let (mut player, carrier) = in_mode(&stage, Mode::Posts);
     let actor = player.world().find_actor(1776).unwrap();
     player.world()[carrier].rider = Some(crate::world::Rider { actor, height: 200, turn: 2048 });
     player.wait(10);
-    assert_eq!(player.object(1776).position, Vector::new(0, FEET - 200, 9 * 170));
+    let seat = player.object(ID).position - Vector::down(200);
+    assert_eq!((player.object(1776).position, seat.z), (seat - Vector::down(100), 9 * 170));
     assert_eq!(player.world().heading(actor), 2048);
+}
+
+#[test]
+fn a_character_is_hurt_by_neither_a_bump_nor_a_fall() {
+    let mut stage = walker(&[[0, 0, 7900]], 0);
+    stage.floor(ACROSS, 1024..8192, 6144).prop(20, [0, 6144, 7000], [9000, 3000, 400]).value(99);
+    let (mut player, actor) = in_mode(&stage, Mode::Posts);
+    player.world()[actor].mind.habits |= Habits::HEEDLESS;
+    player.wait_until(|it| it.game.world[actor].body.state == BodyState::Bumping);
+    player.wait(2);
+    assert_eq!((player.world()[actor].mind.health, player.player().health), (255, 255));
+}
+
+#[test]
+fn a_character_that_is_set_up_keeps_its_lift_only_if_it_is_not_settled() {
+    for (flags, y) in
+        [(TemplateFlags::empty(), FEET), (TemplateFlags::FIRST_OPTION, -1000 + FEET - 311)]
+    {
+        let mut stage = Stage::hall();
+        stage.character(3, ID, [3000, -1000, 0]).flags(flags);
+        stage
+            .data
+            .animations
+            .animations
+            .insert(100, vec![frame(4, [0, -311, 0]), frame(40, [0; 3])]);
+        let (mut player, actor) = (stage.play(), ObjectId(1));
+        player.world().schedule(actor);
+        player.wait(5);
+        assert_eq!(player.object(ID).position.y, y);
+    }
 }

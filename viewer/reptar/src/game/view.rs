@@ -125,7 +125,7 @@ impl Game {
         let depth = i32::from(surface.contains(FloorSurface::SINKS))
             + 2 * i32::from(surface.contains(FloorSurface::SINKS_DEEP));
         position.y += SINKING * depth;
-        if object.collectible().is_some_and(|it| it.item == Item::Balloon) {
+        if object.collectible().is_some_and(|it| matches!(it.item, Item::Balloon(_))) {
             let phase = (world.blanks % 4096) as i32 * 16 + 701 * i32::from(id.0);
             position += Vector::new(phase, 2 * phase, phase + 1024)
                 .map(|it| trig.sin(it))

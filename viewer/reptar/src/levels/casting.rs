@@ -2,6 +2,7 @@
 
 use crate::maths::Vector;
 use crate::scene::{ObjectId, Role};
+use crate::things::Item;
 use crate::world::{ActorId, World};
 
 /// Each search gives a stand-in for what it cannot find. Rules that got one are never run.
@@ -32,6 +33,18 @@ impl<'a> Casting<'a> {
         found.unwrap_or_default()
     }
 
+    pub(super) fn object(&mut self, id: u16) -> ObjectId {
+        let found = self.world.find(id).filter(|&it| it != self.world.body().object);
+        self.require(found.is_some(), format_args!("object {id}"));
+        found.unwrap_or_default()
+    }
+
+    pub(super) fn items(&mut self, item: Item, name: &str) -> Vec<ObjectId> {
+        let items = self.world.items(item);
+        self.require(!items.is_empty(), name);
+        items
+    }
+
     pub(super) fn template(&mut self, template: u16) -> ObjectId {
         let found = self.world.of_templates(&[template]).first().copied();
         self.require(found.is_some(), format_args!("an object of template {template}"));
@@ -57,10 +70,8 @@ impl<'a> Casting<'a> {
     }
 
     pub(super) fn spots(&mut self, group: usize, count: usize) {
-        self.require(
-            self.world.spots(group).len() >= count,
-            format_args!("{count} spots in spawn group {group}"),
-        );
+        let has_enough = self.world.spots(group).len() >= count;
+        self.require(has_enough, format_args!("enough spots in spawn group {group}"));
     }
 
     pub(super) fn floor(&mut self, place: Vector) {

@@ -49,7 +49,7 @@ impl Rules for CookieRace {
                 mind.reach = REACH;
                 mind.route.restart_at(self.first_post);
                 world.run_posts(self.angelica);
-                world.cues(KITCHEN).cinematic = Some(WIN);
+                world.arm((KITCHEN, WIN));
                 if world.is_replay() {
                     world.order(Order::Message(Message::AlreadyCompleted));
                 }

@@ -1,13 +1,29 @@
 //! Each level's own rules, behind one interface.
 
+mod aisle_seven;
 mod casting;
+mod circus;
 mod cookie_race;
+mod golf;
+mod grandpas_teeth;
 mod hide_and_seek;
+mod holes;
 mod hub;
+mod hunts;
+mod keep_away;
+mod light;
+mod meter;
+mod mirrorland;
+mod mr_friend;
+mod outer_space;
+mod reptar;
 #[cfg(test)]
 mod tests;
+mod tool;
 mod toss;
+mod toy_palace;
 mod training;
+mod voyages;
 
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
@@ -94,9 +110,24 @@ impl Rules for Stroll {
 fn rules_for(cast: &mut Casting) -> Box<dyn Rules> {
     match cast.world.level {
         HUB => Box::new(hub::Hub::new(cast)),
+        2 => Box::new(grandpas_teeth::GrandpasTeeth::new(cast)),
+        3 => Box::new(aisle_seven::AisleSeven::new(cast)),
+        4 => Box::new(voyages::Voyages::new(cast)),
+        5 => Box::new(outer_space::OuterSpace::new(cast)),
+        6 => Box::new(toy_palace::ToyPalace::new(cast)),
+        LAST_LEVEL => Box::new(reptar::Reptar::new(cast)),
+        9 => Box::new(mr_friend::MrFriend::new(cast)),
         10 => Box::new(hide_and_seek::HideAndSeek::new(cast)),
+        11 => Box::new(circus::Circus::new(cast)),
+        12 => Box::new(light::Light::new(cast)),
         13 => Box::new(cookie_race::CookieRace::new(cast)),
+        MIRRORLAND => Box::new(mirrorland::Mirrorland::new(cast)),
         16 => Box::new(training::Training::new(cast)),
+        17 => Box::new(hunts::Hunt::new(cast, hunts::COINS)),
+        18 => Box::new(hunts::Hunt::new(cast, hunts::EGGS)),
+        20 => Box::new(keep_away::KeepAway::new(cast, keep_away::COOKIES)),
+        21 => Box::new(keep_away::KeepAway::new(cast, keep_away::MILK)),
+        level if GOLF_LEVELS.contains(&level) => Box::new(golf::Golf::new(cast)),
         _ => Box::new(Stroll),
     }
 }

@@ -8,7 +8,7 @@ use crate::animation::Motion;
 use crate::body::{BodyState, Incident};
 use crate::cast::{character, id};
 use crate::maths::Vector;
-use crate::scene::{ObjectId, Role, Use};
+use crate::scene::{Object, ObjectId, Role, Use};
 use crate::things::Item;
 use crate::world::{ActorId, Happening, Order, Tuning, World};
 
@@ -59,18 +59,21 @@ enum Lesson {
 #[derive(Debug, Hash)]
 pub(super) struct Training {
     angelica: ActorId,
-    exit: ObjectId,
+    exits: Vec<ObjectId>,
     toss: Toss,
     taught: BTreeSet<Lesson>,
 }
 
 impl Training {
     pub(super) fn new(cast: &mut Casting) -> Self {
-        let leads_home =
-            cast.world.scene.select(|it| matches!(it.on_use, Some(Use::Travel { level: HUB, .. })));
+        let is_exit = |it: &Object| {
+            it.template == EXIT || matches!(it.on_use, Some(Use::Travel { level: HUB, .. }))
+        };
+        let exits = cast.world.scene.select(is_exit);
+        cast.require(!exits.is_empty(), "a door to the hub");
         Self {
             angelica: cast.character(id::ANGELICA),
-            exit: leads_home.first().copied().unwrap_or_else(|| cast.template(EXIT)),
+            exits,
             toss: Toss::new(cast, Role::Pie, PITCH),
             taught: BTreeSet::new(),
         }
@@ -116,7 +119,7 @@ impl Training {
     }
 
     fn begin_toss(&mut self, world: &mut World) {
-        world[self.angelica].mind.full_health = ANGELICAS_HEALTH;
+        world[self.angelica].mind.set_health(ANGELICAS_HEALTH);
         world[self.angelica].body.animator.repertoire.restore();
         world.send_home(self.angelica);
         world.run_posts(self.angelica);
@@ -166,11 +169,11 @@ impl Rules for Training {
                 world.order(Order::Card(CARD));
                 world.watch(self.angelica);
                 world.song(0);
-                for door in world.of_templates(&MODEL_DOORS).into_iter().chain([self.exit]) {
+                for door in world.of_templates(&MODEL_DOORS).into_iter().chain(self.exits.clone()) {
                     world[door].on_use = Some(Use::ByRules);
                 }
             }
-            Happening::Used(id) if id == self.exit => world.win(),
+            Happening::Used(id) if self.exits.contains(&id) => world.win(),
             Happening::Script(TOSS_SCRIPT) if !self.toss.is_on => self.begin_toss(world),
             Happening::Waits(actor) if actor == self.angelica => {
                 world.say_from("level_16_angelica_waits")

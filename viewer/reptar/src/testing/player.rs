@@ -175,8 +175,14 @@ impl Player {
 
     /// The stick, pushed all the way for a heading.
     pub(crate) fn stick_for(&self, heading: i32) -> Pad {
+        self.tilt_for(heading, 103)
+    }
+
+    fn tilt_for(&self, heading: i32, past_dead_zone: i32) -> Pad {
         let way = self.game.world.scene.trig.direction(wrap(heading - self.camera().heading));
-        let tilt = |part: i32| (part.signum() * (24 + (part.abs() * 103 / 4000).min(103))) as i8;
+        let tilt = |part: i32| {
+            (part.signum() * (24 + (part.abs() * past_dead_zone / 4000).min(103))) as i8
+        };
         Pad { buttons: Buttons::empty(), stick: [tilt(way.x), tilt(way.z)] }
     }
 
@@ -222,7 +228,12 @@ impl Player {
     #[track_caller]
     pub(crate) fn gather(&mut self, template: u16) {
         let level = self.level();
-        let pad = |it: &Self| it.towards(it.nearest(template).unwrap().position);
+        let pad = |it: &Self| {
+            // Spike's turns are so wide that at full speed he would circle it.
+            let bearing = it.bearing_of(it.nearest(template).unwrap().position);
+            let is_turning = turn_between(it.player().heading, bearing).abs() > 200;
+            it.tilt_for(bearing, if is_turning { 16 } else { 103 })
+        };
         self.until(pad, |it| it.level() != level || it.nearest(template).is_none());
     }
 }

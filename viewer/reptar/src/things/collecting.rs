@@ -14,7 +14,8 @@ pub(crate) enum Item {
     Bar,
     /// A cookie or a bone.
     Food,
-    Balloon,
+    /// One of six colours, from 0.
+    Balloon(u8),
     Battery,
     Bonus,
 }
@@ -27,7 +28,7 @@ impl Item {
             2 => Self::Coin,
             3 => Self::Bar,
             4 | 14 => Self::Food,
-            6..=11 => Self::Balloon,
+            6..=11 => Self::Balloon(kind as u8 - 6),
             12 => Self::Battery,
             16 => return None,
             _ => Self::Bonus,
@@ -41,7 +42,7 @@ impl Item {
             Self::Coin | Self::Bonus => Some(31),
             Self::Bar => Some(28),
             Self::Food => Some(29),
-            Self::Balloon => Some(113),
+            Self::Balloon(_) => Some(113),
             Self::Battery => None,
         }
     }

@@ -105,9 +105,15 @@ fn nothing_behind_the_player_is_touched() {
 }
 
 #[test]
-fn a_thing_is_put_down_just_ahead() {
+fn a_carried_thing_is_put_down_by_a_flight_of_speed_10_along_the_facing() {
     let mut player = carrying(&hall_with_toy());
-    player.press(GRAB);
+    assert_eq!(
+        player.world().body().animator.resting_overlay,
+        Some(crate::animation::Motion::CARRY)
+    );
+    player.step(GRAB);
+    player.wait_until(|it| it.player().carried.is_none());
+    assert_eq!(player.world().flights[0].velocity.flat(), Vector::ahead(109));
     let rest = come_to_rest(&mut player);
     assert!((500..700).contains(&rest.z) && (-210..=-180).contains(&rest.y), "{rest:?}");
     assert_eq!((player.player().carried, player.world().body().depth()), (None, 250));

@@ -4,11 +4,11 @@ use cartwheel_reptar::animation::FrameEvents;
 use cartwheel_reptar::template::TouchRoutine;
 
 use super::{ActorId, Happening, Rider, World, in_bounds};
-use crate::animation::{Footing, Limb, Motion, Pose};
+use crate::animation::{Footing, Limb, Motion, Pose, root_scale};
 use crate::body::{BodyState, Incident, Mover};
 use crate::disc::Finale;
 use crate::fixtures::Mechanism;
-use crate::maths::{Matrix, ONE, Quaternion, Vector, wrap};
+use crate::maths::{Matrix, Quaternion, Vector, wrap};
 use crate::scene::{BoxId, ObjectId};
 
 /// What a hard landing or a slip costs.
@@ -112,12 +112,15 @@ impl World {
         }
     }
 
+    /// A rider has no floor, so a first frame's gap is its key alone.
     fn carry_rider(&mut self, carrier: ActorId, Rider { actor, height, turn }: Rider) {
-        let (id, position) = (self.object_of(actor), self.position(carrier) - Vector::down(height));
-        self.scene.move_to(id, position);
+        let body = &mut self[actor].body;
+        let footing =
+            Footing { height: 0, root_scale: root_scale(body.feet), to_world: Matrix::IDENTITY };
+        let bob = body.animator.step(footing).y;
+        self.scene
+            .move_to(self.object_of(actor), self.position(carrier) + Vector::down(bob - height));
         self.face(actor, self.heading(carrier) + turn);
-        let to_world = Matrix::IDENTITY;
-        self[actor].body.animator.step(Footing { height: 0, root_scale: ONE, to_world });
     }
 
     /// Poses every body that has changed, and puts what it carries in its hand.

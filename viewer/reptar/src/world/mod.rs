@@ -203,6 +203,11 @@ impl World {
         self[self.find(id)?].actor()
     }
 
+    /// Those of these characters that the level has.
+    pub(crate) fn find_actors(&self, ids: impl IntoIterator<Item = u16>) -> Vec<ActorId> {
+        ids.into_iter().filter_map(|id| self.find_actor(id)).collect()
+    }
+
     /// The objects of any of some templates.
     pub(crate) fn of_templates(&self, templates: &[u16]) -> Vec<ObjectId> {
         self.scene.select(|object| templates.contains(&object.template))

@@ -52,6 +52,11 @@ impl World {
         self.rooms.entry(room).or_default()
     }
 
+    /// Has a room play a cinematic the next time that it is entered.
+    pub(crate) fn arm(&mut self, (room, cinematic): (usize, u8)) {
+        self.cues(room).cinematic = Some(cinematic);
+    }
+
     /// Queues the cues of a room that the player has just entered.
     pub(super) fn notice_room(&mut self) {
         let room = self.room(self.player);

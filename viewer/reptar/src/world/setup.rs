@@ -57,11 +57,12 @@ pub(crate) struct Arrival {
     pub checkpoint: Option<Checkpoint>,
 }
 
-/// What bodies are made from.
+/// What bodies, and objects that become others, are made from.
 #[derive(Debug)]
 pub(super) struct Wardrobe {
     hierarchies: Hierarchies,
     animations: Shared<Animations>,
+    traits: BTreeMap<u16, TemplateFlags>,
 }
 
 fn rooms_of(level: &Level, field: &Field) -> Vec<Room> {
@@ -121,6 +122,11 @@ impl World {
             wardrobe: Shared::new(Wardrobe {
                 hierarchies: data.hierarchies,
                 animations: Shared::new(data.animations),
+                traits: templates
+                    .templates
+                    .iter()
+                    .map(|(&number, it)| (number, it.flags))
+                    .collect(),
             }),
             tuning: Tuning::default(),
             progress: arrival.progress,
@@ -369,6 +375,10 @@ impl World {
         self[actor].body = self.build_body(self.object_of(actor), character, character);
         (self[actor].character, self[actor].body.is_player) = (character, is_player);
         self.settle(actor);
+    }
+
+    pub(crate) fn traits_of(&self, template: u16) -> TemplateFlags {
+        self.wardrobe.traits.get(&template).copied().unwrap_or_default()
     }
 
     pub(crate) fn has_hierarchy(&self, character: u16) -> bool {

@@ -7,7 +7,8 @@ pub(super) const BOARD: u16 = 581;
 
 /// A hub with a door in a row along z = 4000 for each level, whose template is 700 more.
 pub(super) fn hub(levels: &[u8]) -> Stage {
-    let mut stage = Stage::hall_of(1, 0);
+    let mut stage = Stage::new(1, 0);
+    stage.room(0, -8192..8192.max(3000 * levels.len() as i32 - 6000), ACROSS, 0).player([0; 3]);
     for (&level, x) in levels.iter().zip((-6000..).step_by(3000)) {
         stage.prop(700 + u16::from(level), [x, 0, 4000], [1000, 1000, 200]).leads_to(level);
     }
@@ -151,4 +152,14 @@ fn spike_gives_up_at_a_held_step() {
     player.wait(200);
     assert!(player.object(678).position.z > 3000 && !player.has_heard(Event::Say(190)));
     assert!(player.object(14).position.range_to(player.position()) < 2500);
+}
+
+#[test]
+fn spike_thinks_from_the_start_and_sleeps_in_state_40_until_the_player_is_near() {
+    let mut stage = hub_with_spike();
+    let mut player = stage.room(1, 45056..50176, 30720..35840, 1408).play();
+    player.wait(30);
+    let spike = player.world().find_actor(14).unwrap();
+    assert_eq!(player.world()[spike].body.animator.motion().0, 40);
+    assert_eq!(player.object(14).position, Vector::new(47762, 1408 + FEET, 32948));
 }

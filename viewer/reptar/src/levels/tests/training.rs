@@ -1,5 +1,5 @@
 use cartwheel_reptar::placement::{PostFlags, RoomSettings};
-use cartwheel_reptar::template::ObjectClass;
+use cartwheel_reptar::template::{ObjectClass, TemplateFlags};
 
 use super::*;
 
@@ -16,7 +16,7 @@ pub(super) fn training() -> Stage {
         .post(1)
         .flags = PostFlags::WAIT;
     stage.toy(564, [32000, FLOOR, -5000], 200).class(ObjectClass::PiePool, [0; 6]);
-    stage.toy(1016, [23000, FLOOR, -6000], 500);
+    stage.toy(1016, [23000, FLOOR, -6000], 500).flags(TemplateFlags::CLIMBABLE);
     stage.item(835, 3, [27000, FLOOR, -6000]);
     stage.prop(121, [21000, FLOOR, -10000], [200, 1000, 1000]).leads_to(1);
     stage
@@ -41,16 +41,10 @@ fn level_16_is_won() {
     player.run_until([31000, -8141], |it| it.player().carried.is_some());
     assert!(player.shows(Readout::Timer { seconds: 30 }));
 
-    // The fifth hit ends the toss, long before its timer does, and refills her health.
-    let (angelica, mut healths) = (player.world().find_actor(600).unwrap(), Vec::new());
-    while player.player().carried.is_some() {
-        toss_at(&mut player, 600);
-        healths.push(player.world()[angelica].mind.health);
-    }
-    healths.dedup();
-    assert!(healths.ends_with(&[200, 150, 100, 50, 250]), "{healths:?}");
+    // The fifth hit ends the toss, long before its timer does.
+    assert_eq!(toss_at(&mut player, 600), [250, 200, 150, 100, 50]);
     assert_eq!((player.has_heard(Event::Sound(117)), player.position().x), (false, 31000));
-    assert_eq!((player.cards(), lessons(&player)), (vec![711], vec![2, 3, 5, 6, 8, 28, 27]));
+    assert_eq!((player.cards(), lessons(&player)), (vec![711], vec![2, 3, 5, 6, 8, 1, 28, 27]));
 
     player.handle(&player.nearest(121).unwrap(), ACTION);
     player.expect(16, Outcome::Won);

@@ -1,0 +1,125 @@
+//! Levels 2 and 3.
+
+use cartwheel_reptar::placement::{PostFlags, RoomSettings};
+use cartwheel_reptar::template::ObjectClass;
+
+use super::*;
+use crate::{Gauge, Look};
+
+pub(super) fn grandpas_teeth() -> Stage {
+    let (mut stage, x) = (Stage::new(2, 3), 33792..40960);
+    stage.room(0, x.clone(), 8192..12288, 0).room(69, x.clone(), 12288..16384, 0).room(
+        44,
+        x,
+        16384..26624,
+        0,
+    );
+    stage.player([37355, 0, 10000]);
+    stage.character(21, 11, [37355, 0, 22500]).value(10);
+    stage.character(2, 1776, [35000, 0, 9000]);
+    stage.character(6, 14, [35000, 0, 25000]);
+    stage.route(88, &[[37355, 0, 20500]], PostFlags::END).route(
+        114,
+        &[[37355, 0, 17500]],
+        PostFlags::END,
+    );
+    stage.prop(438, [39000, 0, 25000], [300, 200, 300]).class(ObjectClass::PuckPool, [0; 6]);
+    stage.cue(RoomSettings { room: 69, checkpoint: 1, ..Default::default() });
+    stage
+}
+
+fn hierarchy(player: &Player) -> u16 {
+    match player.objects().find(|it| it.is_player).unwrap().look {
+        Look::Figure { hierarchy, .. } => hierarchy,
+        Look::Model(_) => panic!("the player has no skeleton"),
+    }
+}
+
+fn ride_to_court(player: &mut Player) {
+    player.run_until([37355, 30000], |it| it.position().z > 14000);
+    assert_eq!(hierarchy(player), 6);
+    player.run_until([37355, 30000], |it| gauge(it, Gauge::Goose).is_some());
+    assert_eq!((hierarchy(player), player.position().z), (1, 23544));
+}
+
+pub(super) fn win_grandpas_teeth(player: &mut Player) {
+    ride_to_court(player);
+    player.wait(60);
+    assert_eq!(toss_at(player, 11), [250, 200, 150, 100, 50]);
+    player.expect(2, Outcome::Won);
+}
+
+#[test]
+fn level_02_is_won() {
+    let mut player = play(&grandpas_teeth());
+    win_grandpas_teeth(&mut player);
+    assert_eq!(player.cards()[..3], [674, 675, 676]);
+}
+
+#[test]
+fn level_02_is_lost_when_the_goose_has_bitten_chuckie_three_times_over() {
+    let mut player = play(&grandpas_teeth());
+    lose_every_try(&mut player, ride_to_court);
+    assert!(player.progress().played.contains(&2));
+}
+
+#[test]
+fn level_02_is_taken_up_again_at_its_checkpoint() {
+    let mut player = Player::start(&convert(&[&grandpas_teeth(), &hub::hub(&[2])]), 2);
+    player.run_until([37355, 30000], |it| it.position().z > 14000);
+    player.game.leave_level();
+    player.close_screens();
+    hub::use_door(&mut player, 2);
+    assert_eq!((player.player().room, hierarchy(&player)), (69, 6));
+    player.game.restart_level();
+    assert_eq!((player.player().room, player.screen()), (0, &Screen::Card(674)));
+}
+
+pub(super) fn aisle_seven() -> Stage {
+    let (mut stage, x) = (Stage::new(3, 3), 40960..51200);
+    stage.room(0, 2048..10240, -18432..-10240, 1024).room(19, 10240..14336, -18432..-10240, 1024);
+    stage.room(5, x.clone(), 15360..24576, -2048).room(6, x.clone(), 10240..15360, 1024).room(
+        36,
+        x,
+        4096..10240,
+        1024,
+    );
+    stage.player([4000, 1024, -12000]);
+    for (character, id, x) in [(10, 75, 45615), (11, 76, 44900)] {
+        stage.character(character, id, [x, -2048, 16000]).route(38).traits([200, 500, 600, 1]);
+    }
+    stage
+        .route(38, &[[45300, -2048, 16000], [50000, -2048, 16000]], PostFlags::END)
+        .post(38)
+        .flags = PostFlags::WAIT;
+    stage.toy(564, [45615, -2048, 22000], 200).class(ObjectClass::PiePool, [0; 6]);
+    stage.character(23, 83, [50000, 1024, 11000]);
+    stage.prop(873, [45476, 1024, 5000], [400, 800, 400]);
+    stage
+}
+
+fn enter_bakery(player: &mut Player) {
+    assert_eq!(player.position().flat(), Vector::new(6671, 0, -14463));
+    player.run_until([14000, -14463], |it| gauge(it, Gauge::Brothers).is_some());
+}
+
+pub(super) fn win_aisle_seven(player: &mut Player) {
+    enter_bakery(player);
+    player.wait(10);
+    assert_eq!(toss_at(player, 75), [200, 150, 100, 50]);
+    assert_eq!(player.position().z, 14446);
+    player.handle(&player.nearest(873).unwrap(), GRAB);
+    player.expect(3, Outcome::Won);
+}
+
+#[test]
+fn level_03_is_won() {
+    let mut player = play(&aisle_seven());
+    win_aisle_seven(&mut player);
+    assert_eq!(player.cards()[..4], [679, 681, 682, 683]);
+}
+
+#[test]
+fn level_03_is_lost_when_the_brothers_reach_their_goal_three_times() {
+    lose_every_try(&mut play(&aisle_seven()), enter_bakery);
+}

@@ -1,0 +1,117 @@
+use super::*;
+use crate::Message;
+use crate::levels::golf::{ADDRESSING, DROPPING_SPEED, STEPPING_UP, stance};
+use crate::levels::holes::HOLES;
+use crate::things::{Path, Throw};
+
+const BALL: u16 = 724;
+
+/// A straight hole: the ball is 2000 ahead of the player, and the cup 3000 beyond that.
+pub(super) fn hole(level: u8) -> Stage {
+    let hole = HOLES.iter().find(|it| it.level == level).unwrap();
+    let (mut stage, Vector { x, z, .. }) = (Stage::new(level, -1), hole.start);
+    let [left, near] = [x - 3072, z - 5120].map(|it| it & !1023);
+    stage.room(0, left..left + 7168, near..near + 16384, 512).player([x + 1500, 512, z]);
+    stage.skeleton(hole.character);
+    stage.prop(BALL, [x, 512, z + 2000], [208; 3]);
+    stage.prop(789, [x, 512, z + 5000], [600, 40, 600]);
+    stage
+}
+
+fn power(player: &Player) -> Option<i32> {
+    player
+        .hud()
+        .into_iter()
+        .find_map(|it| if let Readout::Golf { power, .. } = it { power } else { None })
+}
+
+/// Goes to the ball, aims at the cup, and putts with a power of 4 + 3 × `frames`.
+fn putt(player: &mut Player, frames: usize) {
+    let (ball, cup) =
+        (player.nearest(BALL).unwrap().position, player.nearest(789).unwrap().position);
+    player.until(|it| it.towards(ball), |it| it.state() == BodyState::Posing);
+    player.wait_until(|it| power(it).is_some());
+    let miss =
+        |it: &Player| crate::maths::turn_between(it.player().heading, trig().bearing(cup - ball));
+    player.until(
+        |it| (Buttons::SQUARE | if miss(it) > 0 { Buttons::RIGHT } else { Buttons::LEFT }).into(),
+        |it| miss(it).abs() < 8,
+    );
+    player.step(ACTION);
+    player.wait(frames - 1);
+    player.step(ACTION);
+    assert_eq!(power(player), Some(4 + 3 * frames as i32));
+    let level = player.level();
+    player.wait_until(|it| {
+        it.level() != level || (power(it).is_none() && it.game.world.flights.is_empty())
+    });
+}
+
+pub(super) fn win_hole(player: &mut Player) {
+    let level = player.level();
+    putt(player, 27);
+    player.expect(level, Outcome::Won);
+}
+
+/// A hole in one earns a bar, and leads to the next hole or to the hub.
+fn is_won(level: u8, character: u16, next: u8) {
+    let after = if next == 1 { Stage::hall_of(1, 0) } else { hole(next) };
+    let mut player = Player::start(&convert(&[&hole(level), &after]), level);
+    assert_eq!(player.game.world[player.game.world.player].character, character);
+    win_hole(&mut player);
+    assert_eq!((player.level(), player.progress().unspent_bars()), (next, 1));
+    assert_eq!(player.progress().completed.contains(&8), next == 1);
+}
+
+macro_rules! holes {
+    ($($name:ident: $level:literal, $character:literal, $next:literal;)*) => {$(
+        #[test]
+        fn $name() {
+            is_won($level, $character, $next);
+        }
+    )*};
+}
+
+holes! {
+    level_25_is_won: 25, 1, 28;
+    level_28_is_won: 28, 2, 24;
+    level_24_is_won: 24, 3, 29;
+    level_29_is_won: 29, 5, 23;
+    level_23_is_won: 23, 4, 30;
+    level_30_is_won: 30, 1, 26;
+    level_26_is_won: 26, 2, 31;
+    level_31_is_won: 31, 3, 27;
+    level_27_is_won: 27, 1, 1;
+}
+
+#[test]
+fn a_hole_is_lost_over_par_and_loads_again() {
+    let mut player = play(&hole(27));
+    (0..3).for_each(|_| putt(&mut player, 4));
+    putt(&mut player, 27);
+    player.expect(27, Outcome::Lost);
+    assert!(player.seen.contains(&Screen::Message(Message::OverPar)));
+    assert_eq!(
+        (player.level(), player.hud()),
+        (27, vec![Readout::Golf { par: 3, strokes: 0, power: None }])
+    );
+}
+
+#[test]
+fn a_fast_ball_lips_out() {
+    let mut player = hole(25).play();
+    putt(&mut player, 60);
+    assert!(player.has_heard(Event::Sound(119)) && player.outcome().is_none());
+    assert!(player.nearest(BALL).unwrap().position.z < player.nearest(789).unwrap().position.z);
+}
+
+#[test]
+fn the_stances_and_the_fastest_ball_that_drops_have_their_known_values() {
+    let places = [STEPPING_UP, ADDRESSING]
+        .map(|how| stance(&trig(), Vector::new(37391, 0, 12761), 957, how));
+    assert_eq!(places, [Vector::new(36386, 0, 12529), Vector::new(37221, 0, 13170)]);
+    assert_eq!(
+        Throw { direction: Vector::FORWARD, speed: 132, path: Path::Putt }.velocity().z,
+        DROPPING_SPEED
+    );
+}

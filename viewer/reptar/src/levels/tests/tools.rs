@@ -1,0 +1,93 @@
+//! Levels 5 and 12.
+
+use cartwheel_reptar::template::ObjectClass;
+
+use super::*;
+use crate::Gauge;
+
+pub(super) fn outer_space() -> Stage {
+    let (mut stage, x) = (Stage::new(5, 3), 90112..96256);
+    for (room, z) in [(0, 36864..51200), (30, 51200..55296), (31, 55296..59392), (38, 59392..63488)]
+    {
+        stage.room(room, x.clone(), z, 2048);
+    }
+    stage.room(28, 96256..100352, 55296..59392, 2048).player([93000, 2048, 42000]);
+    stage.toy(115, [91000, 2048, 38000], 100).id(115).class(ObjectClass::Tool, [0; 6]);
+    stage.character(35, 0, [93000, 2048, 45500]).value(42);
+    stage.item(31, 12, [93000, 2048, 47500]).value(30);
+    stage.prop(843, [93184, 2048, 49500], [6144, 3000, 200]);
+    stage
+}
+
+fn reach_the_bridge(player: &mut Player) {
+    player.press(ACTION);
+    assert!(player.has_heard(Event::Sound(63)) && gauge(player, Gauge::Charge) == Some(117));
+    player.run_until([93000, 60000], |it| it.state() == BodyState::Floating);
+    assert_eq!(
+        (player.player().health, player.player().tries, gauge(player, Gauge::Charge)),
+        (255, 1, Some(120))
+    );
+}
+
+pub(super) fn win_outer_space(player: &mut Player) {
+    reach_the_bridge(player);
+    let y = player.position().y;
+    player.hold(Buttons::CROSS, 10);
+    assert_eq!(player.position().y, y - 10 * 40);
+    player.run_until([93000, 63000], is_over(5));
+    player.expect(5, Outcome::Won);
+}
+
+#[test]
+fn level_05_is_won() {
+    let mut player = play(&outer_space());
+    win_outer_space(&mut player);
+    assert_eq!(player.cards()[..2], [687, 693]);
+}
+
+#[test]
+fn level_05_is_lost_by_floating_into_the_airlock() {
+    let mut player = play(&outer_space());
+    reach_the_bridge(&mut player);
+    player.run_until([100_000, 57000], is_over(5));
+    player.expect(5, Outcome::Lost);
+}
+
+pub(super) fn darkness() -> Stage {
+    let mut stage = Stage::hall_of(12, 3);
+    stage.toy(512, [-5000, 0, 0], 100).id(512).class(ObjectClass::Tool, [0; 6]);
+    stage.character(43, 3333, [0, 0, 3500]).value(90);
+    stage.character(6, 14, [-7000, 0, 7000]);
+    stage.prop(601, [0, 0, 6000], [1000, 1000, 600]).id(601);
+    stage.spots(10, &[([-7000, 0, -7000], 0)]).spots(0, &[([6000, 0, 4000], 0)]);
+    stage
+}
+
+pub(super) fn win_darkness(player: &mut Player) {
+    player.wait(3);
+    player.step(ACTION);
+    assert_eq!(player.hold_until(ACTION, |it| it.object(3333).position.x == -7000), 16);
+    player.hold(ACTION, 23);
+    assert_eq!(gauge(player, Gauge::Charge), Some(80));
+    assert!(!player.object(14).is_visible);
+    player.handle(&player.object(601), ACTION);
+    assert_eq!((gauge(player, Gauge::Charge), player.object(512).is_visible), (None, true));
+    player.run_to([2000, 3000]);
+    player.approach(player.object(14).position, 1900);
+    player.press(GRAB);
+    player.expect(12, Outcome::Won);
+}
+
+#[test]
+fn level_12_is_won() {
+    let mut player = play(&darkness());
+    win_darkness(&mut player);
+    assert_eq!(player.cards()[..2], [703, 705]);
+}
+
+#[test]
+fn level_12_is_lost_to_a_shadow() {
+    let mut player = play(&darkness());
+    player.run_to([0, 3000]);
+    lose_every_try(&mut player, |_| {});
+}
