@@ -12,6 +12,7 @@ use clap_complete::Shell;
 use crate::gallery::GalleryArgs;
 use crate::particles::ParticlesArgs;
 use crate::play::PlayArgs;
+use crate::validate::ValidateArgs;
 use crate::view::ViewArgs;
 
 const AFTER_HELP: &str = "\
@@ -68,6 +69,8 @@ pub(crate) enum Command {
     Play(Box<PlayArgs>),
     /// Replay particle scripts, and write the exact state after every tick
     Trace(TraceArgs),
+    /// Check the decoders against your own dumps and files
+    Validate(ValidateArgs),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script

@@ -12,6 +12,7 @@ mod particles;
 mod play;
 mod report;
 mod trace;
+mod validate;
 mod view;
 
 use std::io::{self, Write};
@@ -46,6 +47,7 @@ fn run(args: Args) -> Result<Outcome> {
         Command::Particles(args) => particles::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Trace(args) => trace::run(&args),
+        Command::Validate(args) => validate::run(&args),
         Command::Completions { shell } => {
             // The generator panics if it cannot write, so it gets a buffer rather than a pipe.
             let mut script = Vec::new();

@@ -145,7 +145,8 @@ impl PlayArgs {
 type Stamp = BTreeMap<OsString, (u64, Option<SystemTime>)>;
 
 /// The input that a library came from, or else the demo.
-struct Sources {
+#[derive(Default)]
+pub(crate) struct Sources {
     input: Option<PathBuf>,
     /// How it was when it was last converted.
     stamp: Mutex<Option<Stamp>>,

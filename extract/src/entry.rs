@@ -31,6 +31,8 @@ pub struct Entry {
     pub error: Option<Error>,
     /// Where it starts, if it is a file of a disc.
     pub first_sector: Option<u32>,
+    /// The sectors of its first track, as the image has them, if it is a disc with a file system.
+    pub data_track: Option<Blob>,
     /// How many of its sectors look like sound or video, if it is a file of a disc.
     pub(crate) media: Media,
     /// Whether it had XA sound, for which its image has no room.
@@ -63,6 +65,7 @@ impl Entry {
             warnings: Warnings::new(),
             error: None,
             first_sector: None,
+            data_track: None,
             media: Media::default(),
             has_lost_sound: false,
             track_files: Vec::new(),

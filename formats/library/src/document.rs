@@ -93,6 +93,7 @@ documents! {
     "reptar_sprites" version 1: crate::level::SpriteList,
     "reptar_sprite_sequences" version 1: cartwheel_reptar::sprites::SpriteSequences,
     "replay" version 1: crate::replay::Replay,
+    "baseline" version 1: crate::baseline::Baseline,
     "manifest" version 1: crate::Manifest,
     "spa" version 1: cartwheel_nitro::spa::Spa,
     "bmg" version 1: cartwheel_nitro::bmg::Bmg,

@@ -4,6 +4,7 @@
 //! the library is a [`Document`], written by [`to_json`] and read by [`load`] or [`from_json`].
 
 pub mod art;
+pub mod baseline;
 pub mod course;
 pub mod disc;
 mod document;

@@ -41,6 +41,7 @@ pub(crate) fn members(disc: &mut Entry, opener: &Opener) -> Result<Vec<Member>> 
     if has_file_system {
         members = files::members(disc, &mut data, &tracks)?;
         disc.error = disc.error.take().or(tracks[0].loss.clone());
+        disc.data_track = Some(tracks[0].bytes.clone());
     }
     for (position, data) in data.iter_mut().enumerate() {
         if data.holds_files() || position == 0 && has_file_system {

@@ -18,6 +18,7 @@ pub use view::{CameraView, Look, ObjectView, PartView, PlayerView};
 use crate::clock::DT;
 use crate::disc::{Disc, LevelData, LoadError};
 use crate::levels::{self, HUB, Rules};
+use crate::maths::Vector;
 use crate::pad::{Buttons, Input, Pad};
 use crate::progress::Progress;
 use crate::random::{FIRST_SEED, Random};
@@ -95,6 +96,11 @@ impl Game {
         };
         game.carry_out_orders();
         game
+    }
+
+    /// Stands the player on the floor at a place, as the level's own rules can.
+    pub fn place_player(&mut self, position: Vector, heading: i32) {
+        self.world.place_facing(self.world.player, position, heading);
     }
 
     /// Plays a thirtieth of a second.
