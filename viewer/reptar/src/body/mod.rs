@@ -180,6 +180,8 @@ pub(crate) struct Body {
     pub jump_lock: i32,
     /// Whether something held its step in this update.
     pub was_held: bool,
+    /// Whether its support has moved it since the camera last looked.
+    pub was_carried: bool,
     /// Where this update began, and how far it is to move.
     pub origin: Vector,
     shift: Vector,
@@ -215,6 +217,7 @@ impl Body {
             is_frozen: false,
             jump_lock: 0,
             was_held: false,
+            was_carried: false,
             origin: Vector::ZERO,
             shift: Vector::ZERO,
             incidents: Vec::new(),
@@ -289,6 +292,12 @@ impl Body {
         if self.state.is_aloft() || self.state == BodyState::Climbing {
             self.stand();
         }
+    }
+
+    /// Goes down with its support.
+    pub(crate) fn ride(&mut self, drop: i32) {
+        (self.floor, self.ledge) = (self.floor + drop, self.ledge.map(|ledge| ledge + drop));
+        self.was_carried = true;
     }
 
     fn is_airborne(&self) -> bool {

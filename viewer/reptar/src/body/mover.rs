@@ -165,12 +165,6 @@ impl Mover<'_> {
             self.position = body.origin;
         }
 
-        let ride =
-            body.standing_on().map_or(Vector::ZERO, |support| self.scene[support].carries_by);
-        if field.admits(self.position + ride) {
-            self.position += ride;
-            body.floor += ride.y;
-        }
         let (confined, room) = self.scene.confine(self.position, room);
         if field.admits(confined) {
             self.position = confined;

@@ -137,9 +137,10 @@ impl Mover<'_> {
         let drop = found.map_or(VOID, |y| y - floor);
         let (from, to) =
             (point + Vector::down(self.body.bounds.min.y), point.with_y(floor + SUPPORT_SEARCH));
-        match self.body.standing_on().and_then(|support| self.scene.meet(support, from, to)) {
+        let (support, mut normal) = (self.body.standing_on(), Vector::ZERO);
+        match support.and_then(|support| self.scene.meet_face(support, from, to, &mut normal)) {
             Some(met) if met.share > 0 && met.point.y <= floor + drop => {
-                self.body.contact.part = Some(met.part);
+                (self.body.contact.part, self.body.contact.normal) = (Some(met.part), normal);
                 met.point.y - floor
             }
             _ => drop,

@@ -391,3 +391,13 @@ fn a_run_into_something_harmful_costs_its_value() {
     player.hold(UP, 40);
     assert_eq!(player.player().health, 225);
 }
+
+#[test]
+fn a_tilted_object_is_walked_up() {
+    let mut stage = Stage::hall();
+    let plank = stage.prop(20, [0, -250, 3000], [2000, 100, 4000]);
+    plank.object.orientation.0 = [400, 0, 0, 4076].map(cartwheel_core::Fx32);
+    let mut player = stage.play();
+    player.hold_until(UP, |it| it.position().z > 4400 || it.state() == BodyState::Bumping);
+    assert!(player.position().y < FEET - 550, "{:?}", player.player());
+}

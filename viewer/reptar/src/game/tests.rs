@@ -176,7 +176,7 @@ fn the_state_hash_is_the_same_in_every_build_and_follows_the_input() {
         player.state_hash()
     };
     // This pins the whole state, so any change to the logic or to its fields changes it.
-    assert_eq!(hash(1), 4_762_810_354_982_393_400);
+    assert_eq!(hash(1), 6_403_661_752_917_225_286);
     assert_ne!(hash(2), hash(1));
 }
 

@@ -76,8 +76,6 @@ pub(crate) struct Object {
     /// How far it reaches from its origin.
     pub size: i32,
     pub mechanism: Option<Mechanism>,
-    /// How far it went in its last think, taking along whoever stood on it.
-    pub carries_by: Vector,
     pub on_use: Option<Use>,
     pub on_touch: TouchRoutine,
     pub can_be_carried: bool,

@@ -181,8 +181,13 @@ impl Stage {
     }
 
     pub(crate) fn shaped(&mut self, template: u16, origin: [i32; 3], bounds: Bounds) -> Placed<'_> {
-        let model =
-            ModelRecord { file: String::new(), radius: 0, is_fallback: false, boxes: vec![bounds] };
+        let model = ModelRecord {
+            file: String::new(),
+            radius: 0,
+            is_fallback: false,
+            expressions: Default::default(),
+            boxes: vec![bounds],
+        };
         self.data.models.models.insert(template, model);
         self.place(template, Template::prop(template), origin)
     }

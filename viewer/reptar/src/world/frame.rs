@@ -90,7 +90,9 @@ impl World {
             aim_height,
             to_world: self.scene.trig.to_world(self.heading(self.player)),
             speed: body.speed,
-            is_moving: body.speed != 0 || (position - body.origin).flat() != Vector::ZERO,
+            is_moving: body.speed != 0
+                || body.was_carried
+                || (position - body.origin).flat() != Vector::ZERO,
             is_floating,
         }
     }
@@ -99,6 +101,7 @@ impl World {
         let subject = self.subject();
         self.refresh_camera();
         self.camera.update(&self.scene, &subject);
+        self.body_mut().was_carried = false;
     }
 
     /// Brings a follow camera to a player who has been moved.

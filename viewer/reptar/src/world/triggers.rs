@@ -97,7 +97,6 @@ impl World {
 
     pub(crate) fn unschedule(&mut self, id: ObjectId) {
         self.schedule.retain(|&other| other != id);
-        self[id].carries_by = Default::default();
     }
 
     /// Takes an object out of play.

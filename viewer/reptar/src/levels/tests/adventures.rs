@@ -177,3 +177,16 @@ fn level_09_is_lost_to_seventeen_bites_three_times() {
     assert_eq!(player.wait_until(|it| it.player().health == 0), 23);
     lose_every_try(&mut player, |_| {});
 }
+
+#[test]
+fn level_09_turns_a_throw_to_its_target() {
+    let mut stage = mr_friend();
+    stage.data.placements.objects[1].position = [1500, FEET, 3500];
+    stage.toy(60, [0, 0, 700], 300).value(50).template.rolls = true;
+    let mut player = stage.play();
+    player.press(GRAB);
+    player.press(ACTION);
+    let way = trig().bearing(player.world().flights[0].velocity);
+    assert!((way - player.bearing_of(player.object(46).position)).abs() < 40 && way > 240, "{way}");
+    assert_eq!(player.player().heading, 0);
+}

@@ -123,3 +123,22 @@ fn level_03_is_won() {
 fn level_03_is_lost_when_the_brothers_reach_their_goal_three_times() {
     lose_every_try(&mut play(&aisle_seven()), enter_bakery);
 }
+
+#[test]
+fn level_03s_back_room_is_shut_behind_the_player_until_he_cries() {
+    let mut stage = aisle_seven();
+    stage.prop(333, [42000, 1024, 10240], [400; 3]).id(333);
+    let mut player = stage.play();
+    player.close_screens();
+    enter_bakery(&mut player);
+    player.wait(10);
+    toss_at(&mut player, 75);
+    for _ in 0..2 {
+        assert_eq!((player.position().z, player.object(333).is_visible), (14446, false));
+        player.run_until([45476, 0], |it| it.object(333).is_visible);
+        player.close_screens();
+        assert_eq!(player.position().z, 8000);
+        player.world().heal(-255);
+        player.wait_until(|it| it.player().health > 0);
+    }
+}

@@ -1,3 +1,5 @@
+use cartwheel_reptar::collision::Floor;
+
 use super::*;
 use crate::Message;
 use crate::levels::golf::{ADDRESSING, DROPPING_SPEED, STEPPING_UP, stance};
@@ -114,4 +116,26 @@ fn the_stances_and_the_fastest_ball_that_drops_have_their_known_values() {
         Throw { direction: Vector::FORWARD, speed: 132, path: Path::Putt }.velocity().z,
         DROPPING_SPEED
     );
+}
+
+#[test]
+fn a_slope_lifts_the_ball_and_holds_it_back() {
+    let mut stage = hole(25);
+    let mut on_the_flat = stage.play();
+    putt(&mut on_the_flat, 17);
+    stage.lay(Floor {
+        x: 31744..38912,
+        z: 15360..17408,
+        y: 512,
+        slope: [0, -256],
+        ..Floor::default()
+    });
+    let mut player = stage.play();
+    putt(&mut player, 17);
+    let ball = player.nearest(BALL).unwrap().position;
+    assert!(
+        (15360..on_the_flat.nearest(BALL).unwrap().position.z - 400).contains(&ball.z),
+        "{ball:?}"
+    );
+    assert!((ball.y - (512 - 104 - (ball.z - 15360) / 4)).abs() < 3, "{ball:?}");
 }

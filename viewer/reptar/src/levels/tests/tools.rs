@@ -1,6 +1,7 @@
 //! Levels 5 and 12.
 
-use cartwheel_reptar::template::ObjectClass;
+use cartwheel_reptar::placement::{RoomCamera, RoomSettings};
+use cartwheel_reptar::template::{ObjectClass, TemplateFlags};
 
 use super::*;
 use crate::Gauge;
@@ -90,4 +91,55 @@ fn level_12_is_lost_to_a_shadow() {
     let mut player = play(&darkness());
     player.run_to([0, 3000]);
     lose_every_try(&mut player, |_| {});
+}
+
+#[test]
+fn level_05s_elevator_goes_down_with_a_rider_and_comes_back_after_a_cry() {
+    let mut stage = outer_space();
+    stage.floor(90112..96256, 38912..40960, 9216);
+    let elevator = stage.prop(855, [93000, 2348, 39936], [3000, 300, 2048]).id(1969);
+    elevator.class(ObjectClass::Platform, [0, 1, 0, 0, 6000, 0]).flags(TemplateFlags::THIRD_OPTION);
+    let mut player = stage.play();
+    let top = player.object(1969).position;
+    player.run_to([93000, 39700]);
+    player.wait(120);
+    assert_eq!((player.object(1969).position.y - top.y, player.position().y - FEET), (6000, 8048));
+    player.world().heal(-255);
+    player.wait_until(|it| it.player().tries == 2);
+    assert_eq!((player.object(1969).position, player.position().z), (top, 42000));
+}
+
+#[test]
+fn level_05s_fixed_cameras_ride_the_shaft_and_watch_a_held_float_from_their_own_posts() {
+    let mut stage = outer_space();
+    stage.room(9, 90112..96256, 32768..36864, 2048).room(60, 86016..90112, 55296..59392, 2048);
+    stage.post(5).position = [87000, -3000, 56000];
+    for (room, camera) in [
+        (9, RoomCamera::Fixed),
+        (0, RoomCamera::Follow),
+        (31, RoomCamera::FollowAt500),
+        (60, RoomCamera::Fixed),
+    ] {
+        stage.cue(RoomSettings { room, camera, camera_post: 1, ..Default::default() });
+    }
+    let mut player = stage.play();
+    player.run_to([93000, 35000]);
+    assert_eq!(player.camera().eye - player.position(), Vector::new(0, -1792, 5800));
+    player.run_until([93000, 60000], |it| it.state() == BodyState::Floating);
+    player.run_until([86000, 57000], |it| it.player().room == 60);
+    assert_eq!(player.camera().eye, Vector::new(87000, -3000, 56000));
+}
+
+#[test]
+fn level_12s_flashlight_holds_less_once_it_has_been_put_down() {
+    let mut stage = darkness();
+    stage.item(31, 12, [3000, 0, 0]).value(30);
+    let mut player = stage.play();
+    player.press(GRAB);
+    assert_eq!(player.hud(), []);
+    player.wait(20);
+    player.handle(&player.object(512), GRAB);
+    assert_eq!(player.hud(), [Readout::Gauge { of: Gauge::Charge, value: 120, max: 100 }]);
+    player.gather(31);
+    assert_eq!(gauge(&player, Gauge::Charge), Some(100));
 }
