@@ -10,6 +10,7 @@ use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::gallery::GalleryArgs;
+use crate::pack::PackArgs;
 use crate::particles::ParticlesArgs;
 use crate::play::PlayArgs;
 use crate::validate::ValidateArgs;
@@ -71,6 +72,8 @@ pub(crate) enum Command {
     Trace(TraceArgs),
     /// Check the decoders against your own dumps and files
     Validate(ValidateArgs),
+    /// Turn edited JSON, a folder or a whole library back into the console's files
+    Pack(PackArgs),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script

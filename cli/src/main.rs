@@ -8,6 +8,7 @@ mod destination;
 mod extract;
 mod gallery;
 mod info;
+mod pack;
 mod particles;
 mod play;
 mod report;
@@ -48,6 +49,7 @@ fn run(args: Args) -> Result<Outcome> {
         Command::Play(args) => play::run(&args),
         Command::Trace(args) => trace::run(&args),
         Command::Validate(args) => validate::run(&args),
+        Command::Pack(args) => pack::run(&args),
         Command::Completions { shell } => {
             // The generator panics if it cannot write, so it gets a buffer rather than a pipe.
             let mut script = Vec::new();

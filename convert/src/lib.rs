@@ -25,6 +25,7 @@ mod models;
 mod options;
 mod output;
 mod overrides;
+pub mod pack;
 mod particles;
 mod psx;
 mod reptar;

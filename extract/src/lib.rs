@@ -38,6 +38,8 @@ pub use entry::Entry;
 pub use input::{OpenError, OpenOptions, open, open_bytes};
 pub use names::{UniqueNames, printable, safe_name};
 pub use spool::Spool;
-pub use store::{FolderStore, Foreign, Leftovers, MemoryStore, Store, Stored, ZipStore};
+pub use store::{
+    FolderStore, Foreign, Leftovers, MemoryStore, Store, Stored, ZipStore, edited_files,
+};
 pub use tree::{join, walk};
 pub use write::{Depth, Extraction, extract};

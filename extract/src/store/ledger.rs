@@ -3,7 +3,7 @@
 //! After a heading, each line is a file's SHA-1, the key of the job that wrote it, and its path.
 //! A line is added before its file appears, so a run that is killed leaves no file unaccounted for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
@@ -69,11 +69,7 @@ impl Ledger {
             Some(_) if !text.ends_with('\n') => file.write_all(b"\n")?,
             Some(_) => {}
         }
-        let mut records = Records::new();
-        for (path, record) in text.lines().skip(1).filter_map(parse_line) {
-            records.entry(path.to_owned()).or_default().push(record);
-        }
-        Ok((Self(file), records))
+        Ok((Self(file), parse(&text)))
     }
 
     pub(super) fn append(&self, path: &str, record: &Record) -> io::Result<()> {
@@ -90,6 +86,28 @@ impl Ledger {
         fs::write(&partial, text)?;
         fs::rename(partial, folder.join(LEDGER_NAME))
     }
+}
+
+/// The files that Cartwheel wrote into a folder and that have been edited since. `None` if the
+/// folder has no ledger to tell by.
+pub fn edited_files(folder: &Path) -> Option<BTreeSet<String>> {
+    let text =
+        fs::read_to_string(folder.join(LEDGER_NAME)).ok().filter(|it| it.starts_with(HEADING))?;
+    let is_edited = |(path, records): &(String, Vec<Record>)| {
+        let file = Some(folder.join(path)).filter(|file| file.is_file());
+        let now =
+            file.and_then(|file| File::open(file).and_then(|it| hash(io::BufReader::new(it))).ok());
+        now.is_some_and(|now| records.iter().all(|record| record.hash != now))
+    };
+    Some(parse(&text).into_iter().filter(is_edited).map(|(path, _)| path).collect())
+}
+
+fn parse(text: &str) -> Records {
+    let mut records = Records::new();
+    for (path, record) in text.lines().skip(1).filter_map(parse_line) {
+        records.entry(path.to_owned()).or_default().push(record);
+    }
+    records
 }
 
 fn line(path: &str, record: &Record) -> String {

@@ -11,6 +11,7 @@ use std::sync::{Mutex, PoisonError};
 pub use self::zip::ZipStore;
 use crate::Blob;
 pub use folder::{FolderStore, Leftovers};
+pub use ledger::edited_files;
 pub(crate) use ledger::is_bookkeeping;
 
 /// What a store does about a file that the user edited, or that Cartwheel did not write.

@@ -1,7 +1,9 @@
 //! PNG and APNG, paletted where the picture is.
 
-use cartwheel_core::{Error, Picture, Pixels, Result, Rgba, narrow};
-use png::{BitDepth, ColorType, Compression, Encoder, Filter};
+use std::io::Cursor;
+
+use cartwheel_core::{Error, ErrorKind, Picture, Pixels, Result, Rgba, narrow};
+use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Filter, Transformations};
 
 /// The PNG file of a picture.
 pub fn encode(picture: &Picture) -> Vec<u8> {
@@ -12,6 +14,25 @@ pub fn encode(picture: &Picture) -> Vec<u8> {
     });
     written.expect("a picture has a valid size and palette");
     file
+}
+
+/// The picture in a PNG file of any kind, as any editor may have saved it.
+pub fn decode(file: &[u8]) -> Result<Picture> {
+    let malformed =
+        |error| Error::new(ErrorKind::Malformed, format!("it is no sound PNG: {error}"));
+    let mut decoder = Decoder::new(Cursor::new(file));
+    decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
+    let mut reader = decoder.read_info().map_err(malformed)?;
+    let size = [reader.info().width, reader.info().height].map(|side| side as usize);
+    let area = Picture::checked_area(size[0], size[1])?;
+    let is_grey = reader.output_color_type().0 == ColorType::GrayscaleAlpha;
+    let mut samples = vec![0; area * if is_grey { 2 } else { 4 }];
+    reader.next_frame(&mut samples).map_err(malformed)?;
+    let colors = match is_grey {
+        true => samples.as_chunks().0.iter().map(|&[v, alpha]| [v, v, v, alpha]).collect(),
+        false => samples.as_chunks().0.to_vec(),
+    };
+    Picture::direct(size[0], size[1], colors)
 }
 
 /// One picture of an animation.

@@ -13,3 +13,4 @@ pub mod rom;
 pub mod sound;
 pub mod spa;
 pub mod texel;
+mod texel_writer;

@@ -10,7 +10,9 @@
 //! # Ok::<(), cartwheel_core::Error>(())
 //! ```
 
-use cartwheel_core::{Reader, Result, Warnings, Writer, narrow};
+use std::collections::BTreeMap;
+
+use cartwheel_core::{Error, Reader, Result, Warnings, Writer, limits, narrow};
 
 use crate::file_table::{ALLOCATION_SIZE, FileTable, allocate, write_names};
 
@@ -47,6 +49,32 @@ fn chunk<'a>(reader: &mut Reader<'a>, tag: &[u8], what: &str) -> Result<Reader<'
     reader.expect(tag, &format!("{what}'s tag"))?;
     let size = reader.size32(what)?;
     reader.take(size.saturating_sub(CHUNK_HEADER_SIZE), what)
+}
+
+/// A copy of an archive in which some files, by id, have other bytes. Names and order stay.
+pub fn replace(archive: &[u8], files: &BTreeMap<usize, Vec<u8>>) -> Result<Vec<u8>> {
+    let table = read(archive, &mut Warnings::new())?;
+    let mut reader = Reader::new(archive).at(HEADER_SIZE, "the chunks")?;
+    chunk(&mut reader, b"BTAF", "the allocation table")?;
+    chunk(&mut reader, b"BTNF", "the name table")?;
+    let (data_chunk, mut data, mut copy) = (reader.file_offset(), Writer::new(), Writer::new());
+    copy.bytes(&archive[..data_chunk + CHUNK_HEADER_SIZE]);
+    for (id, file) in table.files.iter().enumerate() {
+        let stored = archive.get(file.range.start as usize..file.range.end as usize);
+        let bytes = files.get(&id).map(Vec::as_slice).or(stored);
+        let bytes =
+            bytes.ok_or_else(|| Error::malformed(archive.len(), format!("file {id} is cut")))?;
+        // Files may share their bytes, and each gets its own.
+        limits::check(data.position() + bytes.len(), limits::FILE_BYTES, "bytes in an archive")?;
+        let record = HEADER_SIZE + CHUNK_HEADER_SIZE + size_of::<u32>() + id * ALLOCATION_SIZE;
+        copy.put_at(record, allocate(&mut data, bytes, ALIGNMENT)?);
+    }
+    let size: u32 = narrow(
+        copy.bytes(data.align(ALIGNMENT, 0xFF).as_slice()).position(),
+        "the archive's size",
+    )?;
+    copy.put_at(8, size).put_at(data_chunk + 4, size - data_chunk as u32);
+    Ok(copy.finish())
 }
 
 /// Builds an archive from paths, with `/` between the names, and their bytes.

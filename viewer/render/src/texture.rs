@@ -1,10 +1,9 @@
 //! Pictures that polygons show.
 
-use std::io::Cursor;
 use std::sync::Arc;
 
-use cartwheel_core::{Error, ErrorKind, Picture, Result};
-use png::{ColorType, Decoder, Transformations};
+use cartwheel_core::{Picture, Result};
+use cartwheel_export::png;
 
 /// A picture ready to be sampled. Cloning it is cheap.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,27 +16,7 @@ pub struct Texture {
 impl Texture {
     /// Decodes a PNG file of any kind, as any editor may have saved it.
     pub fn from_png(file: &[u8]) -> Result<Self> {
-        let malformed =
-            |error| Error::new(ErrorKind::Malformed, format!("it is no sound PNG: {error}"));
-        let mut decoder = Decoder::new(Cursor::new(file));
-        decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
-        let mut reader = decoder.read_info().map_err(malformed)?;
-        let size = [reader.info().width, reader.info().height].map(|side| side as usize);
-        let area = Picture::checked_area(size[0], size[1])?;
-        let is_grey = reader.output_color_type().0 == ColorType::GrayscaleAlpha;
-        let mut samples = vec![0; area * if is_grey { 2 } else { 4 }];
-        reader.next_frame(&mut samples).map_err(malformed)?;
-        let texels = if is_grey {
-            samples
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&[v, alpha]| u32::from_le_bytes([v, v, v, alpha]))
-                .collect()
-        } else {
-            samples.as_chunks().0.iter().map(|&color| u32::from_le_bytes(color)).collect()
-        };
-        Ok(Self { size, texels })
+        png::decode(file).map(|picture| Self::from(&picture))
     }
 
     /// A copy of its texels.

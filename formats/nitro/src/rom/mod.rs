@@ -4,6 +4,7 @@
 //! the name and allocation tables, [`Overlay`] the overlay tables, and [`Cartridge`] writes a ROM.
 
 mod program;
+mod replace;
 mod write;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ use cartwheel_core::{Reader, Result};
 use crc::{CRC_16_MODBUS, Crc};
 
 pub use program::{Overlay, unpack_arm9};
+pub use replace::{files, replace};
 pub use write::Cartridge;
 
 /// The bytes of the header, with its reserved tail.

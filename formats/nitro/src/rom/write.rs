@@ -5,9 +5,9 @@ use cartwheel_core::{Error, Result, Writer, narrow};
 use super::{CRC_OFFSET, Header, Program, Span, crc16};
 use crate::file_table::{ALLOCATION_SIZE, allocate, write_names};
 
-const BLOCK: usize = 0x200;
+pub(super) const BLOCK: usize = 0x200;
 const FIRST_PROGRAM_OFFSET: usize = 0x4000;
-const SMALLEST_CHIP: u64 = 128 << 10;
+const SMALLEST_CHIP: usize = 128 << 10;
 const ARM9_ADDRESS: u32 = 0x0200_0000;
 const ARM7_ADDRESS: u32 = 0x0238_0000;
 const USUAL_BUS_SETTINGS: [u32; 2] = [0x0058_6000, 0x0018_08F8];
@@ -79,8 +79,7 @@ impl Cartridge {
             rom.put_at(header.allocations.offset as usize + id * ALLOCATION_SIZE, allocation);
         }
         header.used_size = narrow(rom.align(4, 0xFF).position(), "the cartridge's size")?;
-        let chips = u64::from(header.used_size).div_ceil(SMALLEST_CHIP);
-        header.capacity_shift = chips.next_power_of_two().ilog2() as u8;
+        header.capacity_shift = capacity_shift(rom.position());
         let crc = crc16(&rom.put_at(0, header).as_slice()[..CRC_OFFSET]);
         rom.put_at(CRC_OFFSET, crc);
         Ok(rom.finish())
@@ -94,6 +93,11 @@ fn field<const N: usize>(text: &str) -> Result<[u8; N]> {
         )));
     }
     Ok(std::array::from_fn(|index| text.as_bytes().get(index).copied().unwrap_or(0)))
+}
+
+/// The header's figure for the smallest chip that holds this many bytes.
+pub(super) fn capacity_shift(size: usize) -> u8 {
+    size.div_ceil(SMALLEST_CHIP).next_power_of_two().ilog2() as u8
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod behaviors;
 mod channels;
 mod child;
+mod repaint;
 mod resource;
 mod texture;
 mod undefined;

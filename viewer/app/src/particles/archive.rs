@@ -56,13 +56,15 @@ impl Archive {
         &mut self.spa
     }
 
-    /// The textures whose PNG is no longer the picture that the document's own texels give.
-    pub(crate) fn repainted(&self) -> impl Iterator<Item = usize> {
-        (0..self.textures.len()).filter(|&index| {
-            let stored = self.spa.picture(index, &mut Warnings::new()).ok();
-            let shown = self.textures[index].as_ref().map(|(_, sampler)| &sampler.texture);
-            stored.as_ref().map(Texture::from).as_ref() != shown
-        })
+    /// The console's file, with the textures as their PNGs show them.
+    pub(crate) fn to_file(&self, warnings: &mut Warnings) -> cartwheel_core::Result<Vec<u8>> {
+        let mut spa = self.spa.clone();
+        for (index, texture) in self.textures.iter().enumerate() {
+            if let Some((_, sampler)) = texture {
+                spa.repaint(index, &sampler.texture.to_picture(), warnings)?;
+            }
+        }
+        spa.write()
     }
 
     /// What a manager of its resources shows to a camera that has this `view`.

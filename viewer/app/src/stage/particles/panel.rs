@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use cartwheel_core::Warnings;
 use cartwheel_library::{to_json, write_whole};
 use cartwheel_particles::Settings;
 use egui::{Button, ComboBox, DragValue, Mesh, Rect, RichText, Sense, TextEdit, Ui, lerp, vec2};
@@ -178,13 +179,10 @@ impl ParticleStage {
             self.export.1 = true;
             return Err(format!("{} is there already", path.display()));
         }
-        let done = write(path, &self.archive.spa().write().map_err(|error| error.to_string())?)?;
-        Ok(match self.archive.repainted().next() {
-            Some(texture) => format!(
-                "{done}, with the JSON's texels and not the edited PNG of texture {texture}"
-            ),
-            None => done,
-        })
+        let mut warnings = Warnings::new();
+        let done =
+            write(path, &self.archive.to_file(&mut warnings).map_err(|error| error.to_string())?)?;
+        Ok([vec![done], warnings.into_vec()].concat().join("\n"))
     }
 }
 

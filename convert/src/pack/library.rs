@@ -1,0 +1,90 @@
+//! Every edit in a library, back into the dump that it came from.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use cartwheel_extract::{Entry, edited_files};
+use cartwheel_library::{Format, MANIFEST_NAME, Manifest, load};
+
+use super::document::PACKABLE;
+use super::{Error, Packed, base, document, unfit};
+
+/// A copy of `base`, a cartridge or an archive, with the edits in the library at `root`.
+pub fn library(root: &Path, base: &Entry) -> Result<Packed, Error> {
+    let manifest: Manifest = load(&root.join(MANIFEST_NAME))?;
+    let prefix = place_of(base, &base::members(base)?, &manifest)?;
+    let (mut packed, mut edits) = (Packed::default(), base::Edits::new());
+    let mut edited = edited_files(root);
+    if edited.is_none() {
+        packed.warnings.push(
+            "the library has no ledger, so an edit that cannot be carried goes unnoticed".into(),
+        );
+    }
+    for asset in manifest.assets.iter().filter(|asset| PACKABLE.contains(&asset.format)) {
+        let Some(json) = asset.outputs.iter().position(|output| output.ends_with(".json")) else {
+            continue;
+        };
+        // Its own outputs come first, and a particle archive's PNGs before its JSON.
+        let own = &asset.outputs[if asset.format == Format::Spa { 0 } else { json }..=json];
+        let is_edited = edited
+            .as_mut()
+            .is_none_or(|edited| own.iter().filter(|output| edited.remove(*output)).count() > 0);
+        match (is_edited, asset.source.strip_prefix(&prefix)) {
+            (true, Some(path)) => match document(&root.join(&asset.outputs[json])) {
+                Ok(file) => {
+                    packed.warnings.extend(file.warnings);
+                    edits.insert(path.to_owned(), file.bytes);
+                }
+                Err(error) => packed.refused.push(error),
+            },
+            (true, None) if edited.is_some() => {
+                packed.left_out.push((asset.source.clone(), "it is not in this base".into()))
+            }
+            _ => {}
+        }
+    }
+    let outputs: BTreeSet<_> = manifest.assets.iter().flat_map(|asset| &asset.outputs).collect();
+    let others = edited.into_iter().flatten().filter(|path| outputs.contains(path));
+    packed.left_out.extend(others.map(|path| {
+        (
+            path,
+            "only the JSON of SPA, NKM, KCL, BMG and kart tables, and an SPA's PNGs, can be packed"
+                .to_owned(),
+        )
+    }));
+    base::apply(base, edits, &mut packed).map(|()| packed)
+}
+
+/// What stands before the base's paths in the library's sources, which may hold more than the base.
+fn place_of(
+    base: &Entry,
+    members: &BTreeMap<String, &Entry>,
+    manifest: &Manifest,
+) -> Result<String, Error> {
+    let sources: BTreeSet<&str> = manifest.assets.iter().map(|asset| &*asset.source).collect();
+    let containers = manifest
+        .assets
+        .iter()
+        .filter(|asset| asset.format.is_container())
+        .map(|asset| format!("{}/", asset.source));
+    let mut fits: Vec<_> = containers
+        .chain([String::new()])
+        .map(|prefix| {
+            let shared =
+                members.keys().filter(|path| sources.contains(&*format!("{prefix}{path}"))).count();
+            let has_its_name = format!("/{prefix}")
+                .to_lowercase()
+                .ends_with(&format!("/{}/", base.label("").to_lowercase()));
+            ((shared > 0 && has_its_name, shared), prefix)
+        })
+        .collect();
+    fits.sort();
+    match &fits[..] {
+        [.., ((_, 0), _)] | [] => Err(unfit(base.label(""), "the library holds none of its files")),
+        [.., (second, other), (best, one)] if second == best => Err(unfit(
+            base.label(""),
+            format!("it could be the library's {other} or its {one}; give it that one's name"),
+        )),
+        [.., (_, prefix)] => Ok(prefix.clone()),
+    }
+}
