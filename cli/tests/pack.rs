@@ -166,22 +166,21 @@ fn a_packed_course_and_a_packed_effect_show_in_play() {
             .iter()
             .all(|racer| racer["finished"] == true && racer["laps"] == 1)
     );
-    let has_magenta = |dump: &str| {
-        (0..4).any(|moment| {
-            scratch.run(
-                &format!(
-                    "play {dump} --autopilot --ticks {} --size 160x90 --screenshot a.png",
-                    440 + 10 * moment
-                ),
-                0,
-            );
-            let is_magenta = |&[red, green, blue, _]: &[u8; 4]| red.min(blue) > 200 && green < 70;
-            png::decode(&scratch.read("a.png")).unwrap().colors().filter(is_magenta).count() > 30
-        })
+    let drift = [
+        json!({ "ticks": 200 }),
+        json!({ "ticks": 90, "buttons": "south" }),
+        json!({ "ticks": 32, "buttons": "south r1 right" }),
+    ];
+    let replay = json!({ "kind": "replay", "format_version": 1, "level": "demo", "setup": { "seed": 0 }, "inputs": drift });
+    scratch.write("drift.json", replay.to_string().as_bytes());
+    let magenta = |dump: &str| {
+        scratch
+            .run(&format!("play {dump} --replay drift.json --size 160x90 --screenshot a.png"), 0);
+        let is_magenta =
+            |&[red, green, blue, _]: &[u8; 4]| red.min(blue) > green.saturating_add(90);
+        png::decode(&scratch.read("a.png")).unwrap().colors().filter(is_magenta).count()
     };
-    scratch.run("convert game.nds -o before", 0);
-    scratch.run("convert new.nds -o after", 0);
-    assert!(has_magenta("after") && !has_magenta("before"));
+    assert!(magenta("new.nds") > magenta("game.nds") + 100);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod levels;
 mod lossless;
 mod model_sources;
 mod models;
+mod mutation;
 mod odd_models;
 mod particles;
 mod psx_media;
