@@ -15,7 +15,7 @@ use crate::kart::{
 };
 use crate::progress::Progress;
 use crate::random::Random;
-use crate::{Camera, Contest, Error, Mishap, Racer, Record, Setup};
+use crate::{Camera, Contest, Entrant, Error, Mishap, Racer, Record, Setup};
 
 /// Ticks in a second.
 pub const TICKS_A_SECOND: u32 = 60;
@@ -60,7 +60,7 @@ impl Race {
         if !cpus.is_empty() && !course.has_route() {
             return Err(Error::NoRoute);
         }
-        let racer = |(index, entrant): (usize, &crate::Entrant)| {
+        let racer = |(index, entrant): (usize, &Entrant)| {
             let place = (index + count - 1) % count;
             let (position, yaw) = course.grid_spot(place, count, is_time_trial);
             Racer {

@@ -92,7 +92,9 @@ impl Island {
         self.model.material_mut(steel).attributes.set_draws_back(true);
         for (index, &segment) in road.overhead.array_windows().enumerate() {
             let face = lane(segment, -KERB, KERB);
-            self.model.quad(track.glowing(), face, Vec2::new(3.0, 1.0));
+            let uvs = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
+            let uv = |at: usize| (uvs[at] - Vec2::Y * (index % 3) as f32) * Vec2::new(1.0, 1.0 / 3.0);
+            self.model.polygon(track.glowing(), std::array::from_fn(|at| track.corner(face[at], uv(at))));
             self.collide(Attribute::of(Surface::Loop), face);
             let under = |offset: f32| move |it: Station| it.beside(offset) - it.up * 0.5;
             let shell = steel.colored(RAIL_COLORS[index / 2 % RAIL_COLORS.len()]);

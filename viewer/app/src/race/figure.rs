@@ -8,7 +8,7 @@ use cartwheel_kart::math::{Fx, Vector};
 use cartwheel_kart::{Kart, Race, Racer};
 use cartwheel_library::LoadError;
 use cartwheel_mkds::nkm::metres;
-use cartwheel_render::gltf::{Model, Queue};
+use cartwheel_render::gltf::{Model, Pose, Queue};
 use cartwheel_render::{Batch, Blend, Depth, Vertex};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
@@ -74,7 +74,7 @@ impl Figure {
         seconds: f64,
     ) {
         let transform = now.stance.transform();
-        let mut add = |mut pose: cartwheel_render::gltf::Pose<'a>, local: Affine3A| {
+        let mut add = |mut pose: Pose<'a>, local: Affine3A| {
             pose.tint = tint;
             queue.add(&pose, transform * local);
         };

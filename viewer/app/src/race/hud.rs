@@ -58,9 +58,9 @@ impl Sheet<'_> {
 
     /// Heavy text with a shadow, which can be read over anything.
     fn sign(&self, anchor: Align2, offset: Vec2, text: &str, size: f32, color: Color32) {
-        let (position, weight) = (self.at(anchor, offset), (size * self.scale / 40.0).ceil());
+        let (position, weight) = (self.at(anchor, offset), (size * self.scale / 56.0).round().max(1.0));
         let strokes =
-            [(-1.0, -1.0), (2.0, -1.0), (-1.0, 1.5), (2.5, 2.0)].map(|shift| (shift, OUTLINE));
+            [(-1.0, -1.0), (2.0, -1.0), (-1.0, 1.0), (2.0, 1.0)].map(|shift| (shift, OUTLINE));
         for (shift, color) in
             strokes.into_iter().chain([(0.0, 0.0), (1.0, 0.0)].map(|shift| (shift, color)))
         {

@@ -4,6 +4,7 @@ mod figure;
 mod hud;
 mod loading;
 mod moment;
+mod plain;
 mod plan;
 mod report;
 mod roster;

@@ -6,11 +6,11 @@ use cartwheel_core::{Fx32, Rgb555, Warnings};
 use cartwheel_kart::{Contest, Race, TICKS_A_SECOND};
 use cartwheel_library::LoadError;
 use cartwheel_mkds::nkm::{Object, Stage, metres, orientation};
-use cartwheel_render::gltf::{Model, Queue};
-use cartwheel_render::{Cull, DrawList, Fog, FogCurve, Space};
+use cartwheel_render::gltf::{Clip, Model, Pose, Queue};
+use cartwheel_render::{Batch, Cull, DrawList, Fog, FogCurve, Space};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::PLAYER;
+use super::{PLAYER, plain};
 use super::figure::{Figure, shadow};
 use super::loading::{Event, output_of};
 use super::moment::Moment;
@@ -29,6 +29,8 @@ const PERSONAL_SPACE: f32 = 2.4;
 
 pub(super) struct Scene {
     course: Model,
+    /// What is drawn for the track, if it has no textures.
+    plain_track: Option<Vec<Batch<'static>>>,
     /// The objects' models, by the game's names for them. A missing one is not drawn.
     props: BTreeMap<&'static str, Option<Model>>,
     figures: Vec<Figure>,
@@ -65,9 +67,15 @@ impl Scene {
             (OVERLAYS[if [CHECKPOINTS, CPU_ROUTE].contains(&layer.name) { 1 } else { 2 }], layer)
         });
         let figures = event.competitors.iter().map(|it| Figure::load(&event.garage, it, warnings));
+        let scene = library.model(&link(&event.path, &event.document.scene), warnings)?;
+        let plain_track = plain::track(&scene, race.course().terrain());
+        if plain_track.is_some() {
+            warnings.push("the track has no textures, so it is drawn in plain colours");
+        }
         Ok(Self {
+            plain_track,
             figures: figures.collect::<Result<_, _>>()?,
-            course: library.model(&link(&event.path, &event.document.scene), warnings)?,
+            course: scene,
             props,
             layers: [(OVERLAYS[0], course::collision(&event.collision))]
                 .into_iter()
@@ -97,6 +105,14 @@ impl Scene {
         course.hide_lines();
         // The map may have been edited since the scene was written.
         self.course.find("objects").into_iter().for_each(|objects| course.hide(objects));
+        if let Some((track, batches)) = self.course.find("track").zip(self.plain_track.as_ref()) {
+            course.hide(track);
+            list.batches.extend(batches.iter().map(|batch| {
+                let mut borrowed = Batch::triangles(&batch.vertices[..], &batch.indices[..]);
+                borrowed.style = batch.style.clone();
+                borrowed
+            }));
+        }
         queue.add(&course, Affine3A::IDENTITY);
         self.add_objects(&mut queue, event, race, &now, seconds);
 
@@ -178,8 +194,8 @@ impl Scene {
 /// A pose with all the model's clips. Where two move the same thing, the first wins.
 fn animated(
     model: &Model,
-    time: impl Fn(&cartwheel_render::gltf::Clip) -> f32,
-) -> cartwheel_render::gltf::Pose<'_> {
+    time: impl Fn(&Clip) -> f32,
+) -> Pose<'_> {
     let mut pose = model.pose();
     model.clips().iter().rev().for_each(|clip| pose.play(clip, time(clip)));
     pose

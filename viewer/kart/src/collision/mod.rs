@@ -131,7 +131,7 @@ impl Contact {
 
     /// The floor that counts. How the game picks among several is not known: here a pad or a loop
     /// wins, so that one laid over the road works, and otherwise the last.
-    pub(crate) fn floor(&self) -> Option<Attribute> {
+    pub fn floor(&self) -> Option<Attribute> {
         let is_special = |surface: Surface| matches!(surface.group(), Some(8 | 11));
         let floors = self.hits().iter().filter(|hit| hit.surface.is_floor());
         floors.max_by_key(|hit| is_special(hit.surface)).copied()

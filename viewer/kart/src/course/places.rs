@@ -3,7 +3,7 @@
 use cartwheel_mkds::nkm::{Point, Respawn};
 
 use super::Course;
-use crate::math::{Angle, Axes, Fx, Vector};
+use crate::math::{Angle, Axes, Fx, Radians, Vector};
 
 /// The game's rough measure of a degree, in angle units.
 const DEGREE: i32 = 182;
@@ -62,7 +62,7 @@ impl Course {
         if self.map.version.0 <= LAST_VERSION_WITH_DIRECTIONS
             && (direction.length() - Fx::ONE).abs() < Fx(41)
         {
-            let yaw = crate::math::Radians::atan2(direction.z, direction.x).degrees();
+            let yaw = Radians::atan2(direction.z, direction.x).degrees();
             point.rotation = Vector::ZERO.with_y(yaw).to_array().map(Into::into);
         }
         point

@@ -32,7 +32,7 @@ use self::movement::{Impulses, Spring};
 use self::rescue::{Fall, Return};
 use self::speed::Engine;
 use self::steering::Steering;
-use crate::collision::Solid;
+use crate::collision::{Solid, Touched};
 use crate::course::{Course, Fixtures};
 use crate::math::{Angle, Axes, Fx, Vector};
 
@@ -279,7 +279,7 @@ impl Kart {
 
     /// Whether that floor is a moving solid.
     pub fn is_riding(&self) -> bool {
-        self.touching.floor && self.touching.kinds.contains(crate::collision::Touched::SOLID)
+        self.touching.floor && self.touching.kinds.contains(Touched::SOLID)
     }
 
     /// What happened to it in the last tick.

@@ -153,6 +153,15 @@ fn a_checkpoint_names_the_last_respawn_point_of_its_id_and_the_start_stands_in_f
 }
 
 #[test]
+fn in_an_old_map_a_respawn_points_rotation_may_be_a_direction() {
+    let mut ground = Ground::plain();
+    ground.map.respawns[0].rotation = stored(0, 0, 1);
+    assert_eq!(ground.course().respawn_point(0).rotation, stored(0, 0, 1));
+    ground.map.version.0 = 34;
+    assert_eq!(ground.course().respawn_point(0).rotation[1].0 >> 12, 90);
+}
+
+#[test]
 fn damage_cancels_a_drift_and_a_boost_spins_only_the_model_and_then_locks_for_10_ticks() {
     let mut race = drifting(LEFT);
     race.boost(0);
