@@ -34,21 +34,28 @@ fn edited(scratch: &Scratch, name: &str, change: impl FnOnce(&mut Value), check:
 fn a_race_is_reported_and_replays_alike_whether_or_not_it_is_drawn() {
     let scratch = with_cartridge("convert");
     let choices = "--autopilot --laps 1 --seed 3 --class 100 --character FERN --kart b --mirror";
-    let (summary, _) = scratch.run(&format!("play out --headless {choices} --report a.json --record replay.json"), 0);
+    let (summary, _) = scratch
+        .run(&format!("play out --headless {choices} --report a.json --record replay.json"), 0);
     assert!(summary.contains("100cc, 1 lap\n") && summary.contains("No kart fell"), "{summary}");
     let report = json(&scratch, "a.json");
     let racers = report["racers"].as_array().unwrap();
-    assert_eq!((racers.len(), &racers[0]["name"], &racers[0]["kart"]), (8, &json!("Fern"), &json!("b")));
+    assert_eq!(
+        (racers.len(), &racers[0]["name"], &racers[0]["kart"]),
+        (8, &json!("Fern"), &json!("b"))
+    );
     for racer in racers {
         let counts = ["finished", "laps", "falls", "recoveries"].map(|field| racer[field].clone());
         assert_eq!(counts, [json!(true), json!(1), json!(0), json!(0)]);
         assert!(racer["lap_ticks"][0].as_u64().unwrap() > 1500 && racer["mini_turbos"].is_u64());
     }
-    let mut drawn = scratch.command("play out --replay replay.json --report b.json --screenshot b.png --size 320x180");
+    let mut drawn = scratch
+        .command("play out --replay replay.json --report b.json --screenshot b.png --size 320x180");
     assert!(drawn.env("RAYON_NUM_THREADS", "1").output().unwrap().status.success());
     assert_eq!(json(&scratch, "b.json"), report);
 
-    for (flag, advice) in [("--character mario", "takes Amber, Bramble"), ("--kart z", "takes a, b, c")] {
+    for (flag, advice) in
+        [("--character mario", "takes Amber, Bramble"), ("--kart z", "takes a, b, c")]
+    {
         assert!(scratch.run(&format!("play out --headless {flag}"), 2).1.contains(advice));
     }
 }
@@ -57,23 +64,40 @@ fn a_race_is_reported_and_replays_alike_whether_or_not_it_is_drawn() {
 fn edits_to_a_courses_json_show_in_the_race_and_what_is_missing_is_named() {
     let scratch = with_cartridge("convert");
     let play = |flags: &str, status| scratch.run(&format!("play out --headless {flags}"), status);
-    edited(&scratch, "course_map.nkm", |map| map["starts"] = json!([]), || {
-        assert!(play("--autopilot", 2).1.contains("no start point"));
-    });
-    edited(&scratch, "course_map.nkm", |map| map["cpu_points"] = json!([]), || {
-        assert!(play("--autopilot", 2).1.contains("no CPU route"));
-        assert!(play("--ticks 9", 0).1.contains("you race alone"));
-    });
-    let sink_the_raft = |map: &mut Value| map["objects"].as_array_mut().unwrap().retain(|it| it["id"] != 202);
+    edited(
+        &scratch,
+        "course_map.nkm",
+        |map| map["starts"] = json!([]),
+        || {
+            assert!(play("--autopilot", 2).1.contains("no start point"));
+        },
+    );
+    edited(
+        &scratch,
+        "course_map.nkm",
+        |map| map["cpu_points"] = json!([]),
+        || {
+            assert!(play("--autopilot", 2).1.contains("no CPU route"));
+            assert!(play("--ticks 9", 0).1.contains("you race alone"));
+        },
+    );
+    let sink_the_raft =
+        |map: &mut Value| map["objects"].as_array_mut().unwrap().retain(|it| it["id"] != 202);
     edited(&scratch, "course_map.nkm", sink_the_raft, || {
         let (summary, _) = play("--autopilot --ticks 1500 --report a.json --map a.png", 0);
-        assert!(summary.contains("falls (water) at (") && summary.contains("route point"), "{summary}");
+        assert!(
+            summary.contains("falls (water) at (") && summary.contains("route point"),
+            "{summary}"
+        );
         let report = json(&scratch, "a.json");
         let falls = report["racers"].as_array().unwrap().iter().map(|it| &it["incidents"][0]);
         assert_eq!(falls.filter(|it| it["kind"] == "fall" && it["checkpoint"] == 12).count(), 8);
-        let picture = cartwheel_render::Texture::from_png(&scratch.read("a.png")).unwrap().to_picture();
+        let picture =
+            cartwheel_render::Texture::from_png(&scratch.read("a.png")).unwrap().to_picture();
         let plan = (0..1000).flat_map(|y| (0..1000).map(move |x| (x, y)));
-        assert!(plan.filter(|&(x, y)| picture.pixel(x, y) == [0xFF, 0x30, 0x30, 0xFF]).count() > 100);
+        assert!(
+            plan.filter(|&(x, y)| picture.pixel(x, y) == [0xFF, 0x30, 0x30, 0xFF]).count() > 100
+        );
     });
 }
 
@@ -81,8 +105,12 @@ fn edits_to_a_courses_json_show_in_the_race_and_what_is_missing_is_named() {
 fn an_unpacked_course_of_any_name_races_with_the_built_in_karts_and_in_plain_colours() {
     let scratch = with_cartridge("extract");
     fs::rename(scratch.path(COURSE), scratch.path("my_track")).unwrap();
-    let (summary, notes) = scratch.run("play my_track --time-trial --autopilot --laps 1 --screenshot a.png --size 160x90", 0);
-    assert!(summary.starts_with("my_track: 150cc, 1 lap, time trial\n  1 Amber        0:"), "{summary}");
+    let (summary, notes) = scratch
+        .run("play my_track --time-trial --autopilot --laps 1 --screenshot a.png --size 160x90", 0);
+    assert!(
+        summary.starts_with("my_track: 150cc, 1 lap, time trial\n  1 Amber        0:"),
+        "{summary}"
+    );
     assert!(notes.contains("plain colours"), "{notes}");
     let picture = cartwheel_render::Texture::from_png(&scratch.read("a.png")).unwrap().to_picture();
     assert!(picture.colors().filter(|&color| color == [0xFF; 4]).count() < 160 * 90 / 20);

@@ -47,14 +47,20 @@ pub(super) fn island() -> TextureSet {
         if (y + x / 8 % 2) % 8 == 0 { 3 } else { mottled(x / 4, y / 2) }
     });
     paint(set, "jump", [32, 32], Inks::Solid(&[0x2060E8, 0x40B8FF, 0xE0FFFF]), chevrons);
-    paint(set, "loop", [128, 64], Inks::Solid(&[0x5838C8, 0x6848DC, 0xFFB8F0, 0xFFFFFF]), |x, y| {
-        let aside = (2 * x - 127).abs() / 2;
-        match (aside, (y - aside).rem_euclid(64)) {
-            (57..60, _) => 3,
-            (..22, ..12) => 2,
-            (_, band) => u8::from(band < 32),
-        }
-    });
+    paint(
+        set,
+        "loop",
+        [128, 64],
+        Inks::Solid(&[0x5838C8, 0x6848DC, 0xFFB8F0, 0xFFFFFF]),
+        |x, y| {
+            let aside = (2 * x - 127).abs() / 2;
+            match (aside, (y - aside).rem_euclid(64)) {
+                (57..60, _) => 3,
+                (..22, ..12) => 2,
+                (_, band) => u8::from(band < 32),
+            }
+        },
+    );
     paint(set, "barrier", [32, 16], Inks::Solid(&[0xE83830, 0xF8F8F8]), |x, y| {
         u8::from((x + (2 * y - 15).abs() / 2) % 32 < 12)
     });

@@ -6,7 +6,7 @@ use glam::{Mat3, Vec2, Vec3};
 
 use super::island::{Island, strip};
 use super::road::{HALF_WIDTH, KERB, Road, SEA_LEVEL, Station, Stretch, VERGE};
-use crate::cartridge::modelling::size;
+use crate::cartridge::modelling::{Brush, size};
 
 const BARRIER_HEIGHT: f32 = 1.5;
 /// A barrier stops a kart that is well above it.
@@ -34,9 +34,23 @@ impl Island {
         let [asphalt, kerb, boost, jump, chequer] = ["road", "kerb", "boost", "jump", "chequer"]
             .map(|name| self.model.material(name, textures));
         for segment in road.segments() {
-            let mut pave = |brush, surface, [left, right]: [f32; 2], repeats: [f32; 2]| {
-                self.model.quad(brush, lane(segment, left, right), repeats.into());
-                self.collide(Attribute::of(surface), lane(segment, left, right));
+            // Where the bank changes, a wide quad has a ridge along its diagonal that throws karts.
+            let widest = if segment[0].up == segment[1].up { 2.0 * KERB } else { 4.0 };
+            let mut pave = |brush: Brush,
+                            surface,
+                            [left, right]: [f32; 2],
+                            [across, along]: [f32; 2]| {
+                let strips = ((right - left) / widest).ceil();
+                for strip in 0..strips as usize {
+                    let [from, to] = [strip, strip + 1].map(|edge| edge as f32 / strips);
+                    let quad =
+                        lane(segment, left + (right - left) * from, left + (right - left) * to);
+                    let uvs = [(from, along), (to, along), (to, 0.0), (from, 0.0)]
+                        .map(|(u, v)| Vec2::new(u * across, v));
+                    self.model
+                        .polygon(brush, std::array::from_fn(|at| brush.corner(quad[at], uvs[at])));
+                    self.collide(Attribute::of(surface), quad);
+                }
             };
             let whole = [-HALF_WIDTH, HALF_WIDTH];
             match segment[0].stretch {
@@ -93,8 +107,10 @@ impl Island {
         for (index, &segment) in road.overhead.array_windows().enumerate() {
             let face = lane(segment, -KERB, KERB);
             let uvs = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
-            let uv = |at: usize| (uvs[at] - Vec2::Y * (index % 3) as f32) * Vec2::new(1.0, 1.0 / 3.0);
-            self.model.polygon(track.glowing(), std::array::from_fn(|at| track.corner(face[at], uv(at))));
+            let uv =
+                |at: usize| (uvs[at] - Vec2::Y * (index % 3) as f32) * Vec2::new(1.0, 1.0 / 3.0);
+            self.model
+                .polygon(track.glowing(), std::array::from_fn(|at| track.corner(face[at], uv(at))));
             self.collide(Attribute::of(Surface::Loop), face);
             let under = |offset: f32| move |it: Station| it.beside(offset) - it.up * 0.5;
             let shell = steel.colored(RAIL_COLORS[index / 2 % RAIL_COLORS.len()]);

@@ -56,9 +56,20 @@ impl Sheet<'_> {
         );
     }
 
+    /// Text on a dark plate, centred on a point.
+    fn plate(&self, center: Pos2, text: &str, size: f32, color: Color32) {
+        let size = (size * self.scale).max(1.0);
+        let galley =
+            self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), color);
+        let rect = Rect::from_center_size(center, galley.size());
+        self.painter.rect_filled(rect.expand2(vec2(0.45, 0.15) * size), 0.3 * size, VEIL);
+        self.painter.galley(rect.min, galley, color);
+    }
+
     /// Heavy text with a shadow, which can be read over anything.
     fn sign(&self, anchor: Align2, offset: Vec2, text: &str, size: f32, color: Color32) {
-        let (position, weight) = (self.at(anchor, offset), (size * self.scale / 56.0).round().max(1.0));
+        let (position, weight) =
+            (self.at(anchor, offset), (size * self.scale / 56.0).round().max(1.0));
         let strokes =
             [(-1.0, -1.0), (2.0, -1.0), (-1.0, 1.0), (2.0, 1.0)].map(|shift| (shift, OUTLINE));
         for (shift, color) in
@@ -125,20 +136,15 @@ impl Hud {
         }
         paint_standing(&sheet, race, player);
         if let Some((text, color)) = banner(race, player) {
-            sheet.sign(
-                Align2::CENTER_CENTER,
-                vec2(0.0, -130.0),
-                &text,
-                if text.len() < 4 { 150.0 } else { 72.0 },
-                color,
-            );
+            let size = if race.clock() < TICKS_A_SECOND { 110.0 } else { 56.0 };
+            sheet.plate(sheet.at(Align2::CENTER_CENTER, vec2(0.0, -150.0)), &text, size, color);
         }
         if is_inspecting {
             let kart = player.kart();
             let place = whereabouts(kart.position(), player.checkpoint(), player.route_point());
             let text =
                 format!("{place}, {}", kart.floor().name().unwrap_or_default().replace('_', " "));
-            sheet.sign(Align2::CENTER_TOP, Vec2::ZERO, &text, 20.0, Color32::WHITE);
+            sheet.plate(sheet.at(Align2::CENTER_TOP, vec2(0.0, 8.0)), &text, 20.0, Color32::WHITE);
         }
     }
 
@@ -219,7 +225,7 @@ fn paint_standing(sheet: &Sheet, race: &Race, player: &Racer) {
     if let Some((text, color)) =
         hint.filter(|_| record.mini_turbos < 2 && player.route_point().is_none())
     {
-        sheet.sign(Align2::CENTER_TOP, vec2(0.0, 40.0), text, 26.0, color);
+        sheet.plate(sheet.at(Align2::CENTER_TOP, vec2(0.0, 56.0)), text, 24.0, color);
     }
 }
 

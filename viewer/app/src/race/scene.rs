@@ -7,13 +7,14 @@ use cartwheel_kart::{Contest, Race, TICKS_A_SECOND};
 use cartwheel_library::LoadError;
 use cartwheel_mkds::nkm::{Object, Stage, metres, orientation};
 use cartwheel_render::gltf::{Clip, Model, Pose, Queue};
-use cartwheel_render::{Batch, Cull, DrawList, Fog, FogCurve, Space};
+use cartwheel_render::{Cull, DrawList, Fog, FogCurve, Space};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{PLAYER, plain};
+use super::PLAYER;
 use super::figure::{Figure, shadow};
 use super::loading::{Event, output_of};
 use super::moment::Moment;
+use super::plain::Plain;
 use crate::library::{Library, link};
 use crate::overlays::Layer;
 use crate::overlays::course::{self, CHECKPOINTS, CPU_ROUTE};
@@ -30,7 +31,7 @@ const PERSONAL_SPACE: f32 = 2.4;
 pub(super) struct Scene {
     course: Model,
     /// What is drawn for the track, if it has no textures.
-    plain_track: Option<Vec<Batch<'static>>>,
+    plain: Option<Plain>,
     /// The objects' models, by the game's names for them. A missing one is not drawn.
     props: BTreeMap<&'static str, Option<Model>>,
     figures: Vec<Figure>,
@@ -67,14 +68,15 @@ impl Scene {
             (OVERLAYS[if [CHECKPOINTS, CPU_ROUTE].contains(&layer.name) { 1 } else { 2 }], layer)
         });
         let figures = event.competitors.iter().map(|it| Figure::load(&event.garage, it, warnings));
+        let figures = figures.collect::<Result<_, _>>()?;
         let scene = library.model(&link(&event.path, &event.document.scene), warnings)?;
-        let plain_track = plain::track(&scene, race.course().terrain());
-        if plain_track.is_some() {
+        let plain = Plain::of(&scene, race.course().terrain());
+        if plain.is_some() {
             warnings.push("the track has no textures, so it is drawn in plain colours");
         }
         Ok(Self {
-            plain_track,
-            figures: figures.collect::<Result<_, _>>()?,
+            plain,
+            figures,
             course: scene,
             props,
             layers: [(OVERLAYS[0], course::collision(&event.collision))]
@@ -105,13 +107,8 @@ impl Scene {
         course.hide_lines();
         // The map may have been edited since the scene was written.
         self.course.find("objects").into_iter().for_each(|objects| course.hide(objects));
-        if let Some((track, batches)) = self.course.find("track").zip(self.plain_track.as_ref()) {
-            course.hide(track);
-            list.batches.extend(batches.iter().map(|batch| {
-                let mut borrowed = Batch::triangles(&batch.vertices[..], &batch.indices[..]);
-                borrowed.style = batch.style.clone();
-                borrowed
-            }));
+        if let Some(plain) = &self.plain {
+            plain.replace(&mut course, &mut list);
         }
         queue.add(&course, Affine3A::IDENTITY);
         self.add_objects(&mut queue, event, race, &now, seconds);
@@ -192,10 +189,7 @@ impl Scene {
 }
 
 /// A pose with all the model's clips. Where two move the same thing, the first wins.
-fn animated(
-    model: &Model,
-    time: impl Fn(&Clip) -> f32,
-) -> Pose<'_> {
+fn animated(model: &Model, time: impl Fn(&Clip) -> f32) -> Pose<'_> {
     let mut pose = model.pose();
     model.clips().iter().rev().for_each(|clip| pose.play(clip, time(clip)));
     pose

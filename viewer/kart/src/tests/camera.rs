@@ -64,3 +64,23 @@ fn a_floor_lifts_the_eye_and_a_wall_behind_pushes_it_in() {
     };
     assert_eq!([Surface::Wall, Surface::WallNotForCamera].map(pushed), [true, false]);
 }
+
+#[test]
+fn backing_into_a_wall_draws_the_eye_in() {
+    let behind = [[900, 0, -90], [900, 900, -90], [-900, 900, -90], [-900, 0, -90]];
+    let mut race = Ground::plain().quad(Attribute::of(Surface::Wall), behind).race();
+    let distances = (0..40).map(|_| {
+        race.tick(B);
+        from_kart(&race).length()
+    });
+    assert!(distances.min().unwrap() < Fx::whole(55));
+}
+
+#[test]
+fn in_a_fall_the_eye_follows_by_a_share_that_dwindles() {
+    let mut race = Ground::empty().grid();
+    race.until_cue(NOTHING, Cues::FALL);
+    let (eye, position) = (race.camera().eye(), race.kart().position);
+    let dropped = race.hold(NOTHING, 1).position - position;
+    assert_eq!(race.camera().eye() - eye, dropped * (Fx(3686) * Fx(3686)));
+}

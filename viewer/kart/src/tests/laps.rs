@@ -179,3 +179,27 @@ fn what_a_course_lacks_is_named() {
     assert!(judge(|it| it.map.respawns.clear()).contains("respawn point 0"));
     assert_eq!(Race::new(ring().course(), &grand_prix(9), None).unwrap_err(), Error::KartCount(9));
 }
+
+#[test]
+fn where_cells_overlap_the_five_ahead_or_behind_are_searched_before_the_rest() {
+    // Twice round the ring, so that each place is in two cells.
+    let mut ground = ring();
+    ground.map.checkpoints.extend_from_within(..);
+    ground.map.checkpoint_groups = vec![circuit(16)];
+    let checkpoints = &ground.course().checkpoints;
+    let found = |from, cells| checkpoints.locate(from, on_ring(cells, 1000.0)).unwrap().cell;
+    assert_eq!([found(9, 2.5), found(9, 0.5), found(1, 2.5), found(0, 7.5)], [10, 8, 2, 15]);
+}
+
+#[test]
+fn only_a_groups_last_cell_may_overshoot() {
+    let checkpoints = &Ground::plain().course().checkpoints;
+    let beyond = Vector::whole(0, 0, 3002);
+    assert_eq!(checkpoints.locate(0, beyond).unwrap().through, Fx::ONE);
+    let mut ground = Ground::plain();
+    ground.map.checkpoint_groups = vec![
+        Group { next: Links::to([1]), ..circuit(1) },
+        Group { first: 1, order: 1, ..circuit(1) },
+    ];
+    assert_eq!(ground.course().checkpoints.locate(0, beyond).unwrap().through, Fx(4097));
+}

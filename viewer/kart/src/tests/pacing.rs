@@ -164,3 +164,16 @@ fn a_first_rival_that_has_fallen_behind_swaps_seats_with_the_second() {
         [true, false, false, false]
     );
 }
+
+#[test]
+fn the_clock_draws_once_a_tick_but_not_from_a_time_trials_drivers() {
+    let has_drawn = |setup: Setup| {
+        let mut race =
+            Race::new(Ground::plain().course(), &setup, None).unwrap().after(NOTHING, 180);
+        let mut expected = race.random;
+        expected.step();
+        race.tick(NOTHING);
+        race.random == expected
+    };
+    assert_eq!([grand_prix(1), time_trial()].map(has_drawn), [true, false]);
+}

@@ -185,3 +185,13 @@ fn a_crease_between_walls_carries_a_sphere_out() {
     assert_eq!(carried(33, Some(Vector::Z)), -Vector::X * (RADIUS >> 5));
     assert_eq!([carried(33, None), carried(0, Some(Vector::Z))], [Vector::ZERO; 2]);
 }
+
+#[test]
+fn a_prisms_light_and_map_shadow_raise_their_own_flags() {
+    let attribute =
+        Attribute { light: Bits::new(3), map_shadow: true, ..Attribute::of(Surface::OffRoad) };
+    assert_eq!(
+        triangle(attribute).query(&sphere([20, 5, 20], None)).unwrap().touched.bits(),
+        0xA100_0008
+    );
+}

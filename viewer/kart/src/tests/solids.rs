@@ -153,3 +153,15 @@ fn an_object_that_is_not_in_time_trials_is_not_there() {
         [1, 0]
     );
 }
+
+#[test]
+fn a_kart_takes_up_fast_ground_by_a_tenth_a_tick_and_loses_it_slowly_on_a_floor() {
+    let mut race = Ground::empty().object(BLOCK, stored(0, GROUND, 0), |_| {}).race();
+    race.movers.solids[0].displacement = Vector::whole(4, 1, 0);
+    let kart = race.hold(NOTHING, 1);
+    assert_eq!(kart.impulses.carry, Vector::raw(4 * 409, 0, 0));
+    let mut race = Ground::plain().race();
+    race.kart_mut().impulses.carry = Vector::X;
+    assert_eq!(race.hold(NOTHING, 1).impulses.carry, Vector::raw(3891, 0, 0));
+    assert_eq!(race.hold(NOTHING, 60).impulses.carry, Vector::ZERO);
+}

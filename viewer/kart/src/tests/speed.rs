@@ -165,3 +165,13 @@ fn nothing_moves_more_than_13_units_a_tick() {
     race.kart_mut().impulses.carry = Vector::whole(40, 0, 0);
     assert!((race.hold(A, 1).velocity.length() - Fx(53248)).abs() < Fx(16));
 }
+
+#[test]
+fn in_the_air_a_nose_that_points_at_the_last_floor_raises_the_speed_goal() {
+    let mut race = at_speed();
+    race.kart_mut().position.y += Fx::whole(400);
+    let dip = -race.hold(A | Buttons::UP, 40).body.forward.y;
+    assert!(dip > Fx(1000));
+    assert_eq!(race.hold(A, 1).engine.slope, Fx::ONE + dip);
+    assert_eq!(race.hold(A, 1).engine.goal, TOP * (Fx::ONE + dip));
+}
