@@ -150,14 +150,20 @@ fn wrong_usage_says_what_can_be_done() {
 }
 
 #[test]
-fn a_lost_picture_or_sound_is_told_and_changes_nothing_in_play() {
+fn a_lost_scene_model_or_font_is_told_and_changes_nothing_in_play() {
     let scratch = scratch();
     let whole = scratch.report("--level 13 --ticks 60");
     scratch.write("library/DATA/DB13/LEVEL13.BIN.glb", b"glTF");
     fs::remove_file(scratch.path("library/DATA/DB13/DB13MOD.BIN/model_1012.glb")).unwrap();
+    fs::remove_file(scratch.path("library/DATA/FONTS/PHOUSE.FNT.png")).unwrap();
     let (_, errors) = scratch
         .run("play library --level 13 --ticks 60 --screenshot a.png --report report.json", 0);
-    assert!(errors.contains("LEVEL13.BIN.glb") && errors.contains("model_1012.glb"), "{errors}");
+    assert!(
+        ["LEVEL13.BIN.glb", "model_1012.glb", "PHOUSE.FNT.png"]
+            .iter()
+            .all(|it| errors.contains(it)),
+        "{errors}"
+    );
     assert_eq!(scratch.json("report.json"), whole);
 }
 

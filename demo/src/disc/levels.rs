@@ -26,7 +26,6 @@ pub(super) const CUT_LEVEL: Place = Place { database: 19, title: "The Forgotten 
 const FRONT_END: Place = Place {
     database: 0,
     title: "The Front Garden",
-    cast: &[],
     furnishings: &[(Prop::BlockC, [400, 22, 300], 0)],
     dress: |_, _| {},
     ..YARD

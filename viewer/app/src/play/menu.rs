@@ -1,6 +1,8 @@
 //! What the player lays over a game: its pause menu, the keys, and notices.
 
-use egui::{Align2, Area, Button, Color32, Frame, Grid, Key, Order, RichText, Ui, Vec2, vec2};
+use egui::{
+    Align2, Area, Button, Color32, Frame, Grid, Key, Order, RichText, ScrollArea, Ui, Vec2, vec2,
+};
 
 use super::input::is_struck;
 use super::{Binding, Buttons, Game};
@@ -12,6 +14,8 @@ pub(super) const OVERLAY_KEYS: [Key; 3] = [Key::F2, Key::F3, Key::F4];
 pub(super) const RESTART_KEY: Key = Key::F5;
 
 const MARGIN: f32 = 12.0;
+/// The height of all the pause menu but its list of keys.
+const ABOVE_KEYS: f32 = 160.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Choice {
@@ -53,6 +57,7 @@ impl Menu {
         let mut chosen = confirms.then_some(CHOICES[self.row].0);
 
         ui.painter().rect_filled(ui.max_rect(), 0.0, Color32::from_black_alpha(110));
+        let room = (ui.max_rect().height() - ABOVE_KEYS).max(MARGIN);
         panel(ui, "pause", Align2::CENTER_CENTER, PANEL, |ui| {
             ui.label(RichText::new("Paused").size(26.0).color(ACCENT));
             ui.label(title);
@@ -71,13 +76,16 @@ impl Menu {
                 ui.colored_label(ui.visuals().error_fg_color, trouble);
             }
             ui.add_space(MARGIN);
-            Grid::new("keys").spacing([24.0, 3.0]).show(ui, |ui| {
-                for [action, keys, buttons] in rows(game) {
-                    ui.label(action);
-                    ui.colored_label(ACCENT, keys);
-                    ui.weak(buttons);
-                    ui.end_row();
-                }
+            let keys = Grid::new("keys").spacing([24.0, 1.0]).min_row_height(16.0);
+            ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                keys.show(ui, |ui| {
+                    for [action, keys, buttons] in rows(game) {
+                        ui.label(action);
+                        ui.colored_label(ACCENT, keys);
+                        ui.weak(buttons);
+                        ui.end_row();
+                    }
+                });
             });
         });
         chosen

@@ -12,8 +12,8 @@ use crate::library::Library;
 use crate::screen::Program;
 use crate::sound::{Mixer, Speaker};
 
-/// The seconds for which the keys show at the start, and for which a notice shows.
-const KEYS_SECONDS: f64 = 8.0;
+/// The seconds for which the keys still show once the user has moved, and for which a notice shows.
+const KEYS_SECONDS: f64 = 5.0;
 const NOTICE_SECONDS: f64 = 8.0;
 const MOST_NOTICES: usize = 4;
 
@@ -29,6 +29,8 @@ pub struct Player {
     menu: Option<Menu>,
     /// Whether the keys show, once the user has said.
     shows_keys: Option<bool>,
+    /// The age at which the user first steered.
+    first_moved: Option<f64>,
     had_focus: bool,
     /// The conversion that a restart waits for.
     refresh: Option<JoinHandle<Result<Library, Error>>>,
@@ -59,6 +61,7 @@ impl Player {
             age: 0.0,
             menu: None,
             shows_keys: None,
+            first_moved: None,
             had_focus: false,
             refresh: None,
             notices: Vec::new(),
@@ -121,7 +124,9 @@ impl Player {
     }
 
     fn keys_show(&self) -> bool {
-        self.shows_keys.unwrap_or(self.age < KEYS_SECONDS && self.session.plan.replay.is_none())
+        let is_new = self.first_moved.is_none_or(|age| self.age < age + KEYS_SECONDS);
+        let Plan { replay, setup, .. } = &self.session.plan;
+        self.shows_keys.unwrap_or(is_new && replay.is_none() && !setup.autopilot)
     }
 
     fn choose(&mut self, choice: Choice) {
@@ -155,7 +160,12 @@ impl Player {
                 break;
             }
             let was_replaying = self.session.is_replaying();
-            self.session.tick(self.input.take());
+            let controls = self.input.take();
+            let ways = Buttons::UP | Buttons::DOWN | Buttons::LEFT | Buttons::RIGHT;
+            if controls.buttons.intersects(ways) || controls.stick != [0; 2] {
+                self.first_moved.get_or_insert(self.age);
+            }
+            self.session.tick(controls);
             self.session.game.sound(self.speaker.mixer());
             if was_replaying && !self.session.is_replaying() {
                 self.notify("The replay has ended, and the controls are yours.".into());

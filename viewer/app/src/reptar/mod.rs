@@ -36,9 +36,9 @@ const BINDINGS: &[Binding] = &[
     Binding { action: "Back", buttons: Buttons::DOWN, keys: &[Key::ArrowDown, Key::S] },
     Binding { action: "Left", buttons: Buttons::LEFT, keys: &[Key::ArrowLeft, Key::A] },
     Binding { action: "Right", buttons: Buttons::RIGHT, keys: &[Key::ArrowRight, Key::D] },
-    Binding { action: "Jump, go on (cross)", buttons: Buttons::SOUTH, keys: &[Key::Space] },
-    Binding { action: "Grab, open (circle)", buttons: Buttons::EAST, keys: &[Key::E, Key::X] },
-    Binding { action: "Throw, use (triangle)", buttons: Buttons::NORTH, keys: &[Key::F, Key::C] },
+    Binding { action: "Jump, go on (cross)", buttons: Buttons::SOUTH, keys: &[Key::Space, Key::X] },
+    Binding { action: "Grab, open (circle)", buttons: Buttons::EAST, keys: &[Key::E, Key::C] },
+    Binding { action: "Throw, use (triangle)", buttons: Buttons::NORTH, keys: &[Key::F, Key::V] },
     Binding { action: "Walk (square)", buttons: Buttons::WEST, keys: &[Key::ShiftLeft, Key::Z] },
     Binding { action: "Camera behind", buttons: Buttons::R1, keys: &[Key::Q] },
     Binding { action: "Look up", buttons: Buttons::L1, keys: &[Key::I] },
@@ -74,7 +74,7 @@ pub(crate) fn start(start: &Start) -> Result<Box<dyn Game>, Error> {
     let logic = files.begin(playable.name.parse().unwrap_or(HUB), setup.seed, progress)?;
     let mut game = Reptar {
         front: setup.start_screen.then(|| Front::Menu(Menu::new(Page::Title, &files, &saves))),
-        show: is_shown.then(|| Show::load(&files)).transpose()?,
+        show: is_shown.then(|| Show::load(&files)),
         audio: Audio::default(),
         events: Vec::new(),
         outcomes: Vec::new(),
@@ -217,8 +217,15 @@ impl Reptar {
 
     fn tick_level(&mut self, Controls { buttons, stick }: Controls) {
         let before = self.logic.progress().clone();
+        let mut buttons = buttons - self.stale;
+        // Start is Enter, with which people expect to close a card.
+        if buttons.contains(Buttons::START)
+            && matches!(self.logic.screen(), Screen::Card(_) | Screen::Message(_))
+        {
+            buttons |= Buttons::SOUTH;
+        }
         // The logic's buttons have the same bits.
-        let buttons = logic::Buttons::from_bits_truncate((buttons - self.stale).bits());
+        let buttons = logic::Buttons::from_bits_truncate(buttons.bits());
         self.logic.tick(Pad { buttons, stick });
         self.take_events();
         self.notices.extend(self.saves.follow(&before, self.logic.progress()).err());

@@ -44,6 +44,11 @@ impl Sprite {
         Some(Self { texture, corners: corners.map(|it| (it - low) / (high - low).max(Vec2::ONE)) })
     }
 
+    #[cfg(test)]
+    pub(super) fn whole(texture: Texture) -> Self {
+        Self { texture, corners: [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] }
+    }
+
     /// A quad between the same four corners, without so much of its top.
     pub(super) fn quad(&self, places: [Vec3; 4], cut: f32, color: Vec4) -> Batch<'static> {
         let corner = |at: usize| {

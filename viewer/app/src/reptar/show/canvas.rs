@@ -6,14 +6,13 @@ use cartwheel_core::Picture;
 use cartwheel_library::reptar_data::{CardDocument, CardsDocument};
 use cartwheel_render::gltf::Model;
 use cartwheel_render::{Batch, Blend, Depth, DrawList, Sampler, Space, Texture, Wrap};
-use cartwheel_reptar::text::{Backdrops, Font};
+use cartwheel_reptar::text::{Backdrops, Font, Fonts, Strings};
 use glam::{IVec2, Vec2, Vec4, vec2};
 
 use super::art::{Sprites, load_model};
 use super::moment::projection_distance;
 use crate::cards::CardArt;
 use crate::library::link;
-use crate::play::Error;
 use crate::reptar::files::Files;
 
 const SCREEN: Vec2 = vec2(512.0, 240.0);
@@ -40,14 +39,28 @@ pub(super) struct Lettering {
 }
 
 impl Lettering {
-    pub(super) fn load(files: &Files) -> Result<Self, Error> {
-        let mut art = CardArt::load(&files.library, &files.table("cards"))?;
-        let clear = Backdrops(Picture::direct(1, 1, vec![[0; 4]]).into_iter().collect());
-        let backdrops = std::mem::replace(&mut art.backdrops, clear);
+    /// Lettering that draws nothing, for a disc that has lost its font.
+    pub(super) fn blank() -> Self {
+        let clear = Picture::direct(1, 1, vec![[0; 4]]).expect("it has its one pixel");
+        let art = CardArt {
+            fonts: Fonts::default(),
+            atlas: clear.clone(),
+            strings: Strings { strings: Vec::new() },
+            backdrops: Backdrops(vec![clear.clone()]),
+            is_stretched: false,
+        };
+        Self { art, backdrops: Backdrops(Vec::new()), atlas: Texture::from(&clear), panel: None }
+    }
+
+    pub(super) fn load(files: &Files) -> Self {
+        let blank = Self::blank();
+        let art = files.or_tell(CardArt::load(&files.library, &files.table("cards")));
+        let Some(mut art) = art else { return blank };
+        let backdrops = std::mem::replace(&mut art.backdrops, blank.art.backdrops);
         let mut outputs = files.library.manifest.assets.iter().flat_map(|asset| &asset.outputs);
         let panel = outputs.find(|path| path.to_ascii_uppercase().ends_with(PANEL));
         let panel = panel.and_then(|path| load_model(files, path));
-        Ok(Self { atlas: Texture::from(&art.atlas), art, backdrops, panel })
+        Self { atlas: Texture::from(&art.atlas), art, backdrops, panel }
     }
 
     /// A card's text, over nothing.

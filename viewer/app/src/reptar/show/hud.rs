@@ -166,3 +166,49 @@ pub(super) fn draw(canvas: &mut Canvas, readout: &Readout, level: u8) {
         _ => {}
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use cartwheel_core::Picture;
+    use cartwheel_render::Texture;
+
+    use super::*;
+    use crate::reptar::show::art::Sprite;
+    use crate::reptar::show::canvas::Lettering;
+
+    /// The left, top, right and bottom of a sprite, in the game's pixels under the lens of play.
+    fn edges(readout: Readout, sprite: u16) -> [i32; 4] {
+        let texture = Texture::from(&Picture::direct(1, 1, vec![[255; 4]]).unwrap());
+        let (lettering, sprites) = (Lettering::blank(), [(sprite, Sprite::whole(texture))].into());
+        let mut canvas = Canvas::new(vec2(320.0, 240.0), &lettering, &sprites);
+        canvas.set_lens(612);
+        draw(&mut canvas, &readout, 2);
+        let corners = [0, 2].map(|corner| canvas.batches.last().unwrap().vertices[corner].position);
+        let [[left, top], [right, bottom]] = corners.map(|it| [(it.x - 160.0) * 1.6, it.y - 120.0]);
+        [left, top, right, bottom].map(|edge| edge.round() as i32)
+    }
+
+    #[test]
+    fn a_gauges_top_is_lowered_as_it_empties_and_never_raised() {
+        // 64 by 64 at a depth of 1024, under a projection distance of 315, reaches 31.5 and 19.7.
+        let goose = |value| edges(Readout::Gauge { of: Gauge::Goose, value, max: 250 }, 278);
+        assert_eq!([250, 125, 999].map(|it| goose(it)[1]), [53, 73, 53]);
+        assert_eq!((goose(125)[2] - goose(125)[0], goose(125)[3]), (64, 93));
+    }
+
+    #[test]
+    fn a_meter_grows_to_the_left_across_its_frame() {
+        assert_eq!([0, 1, 2, 110, 220].map(meter_length), [0, 0, 2, 106, 210]);
+        let golf =
+            |power, sprite| edges(Readout::Golf { par: 3, strokes: 1, power: Some(power) }, sprite);
+        let [idle, full, frame] = [golf(1, 294), golf(220, 294), golf(220, 293)];
+        assert_eq!([idle[0], idle[2], full[0], full[2], frame[0]], [103, 105, -104, 105, -108]);
+    }
+
+    #[test]
+    fn the_health_slides_out_over_its_last_second() {
+        let health =
+            |shown_for| edges(Readout::Health { value: 255, shown_for, is_spike: false }, 260);
+        assert_eq!([1000, 300, 0].map(|it| health(it)[0]), [171, 171, 271]);
+    }
+}

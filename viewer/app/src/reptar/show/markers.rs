@@ -70,7 +70,7 @@ pub(super) fn draw(readouts: &[Readout], sprites: &Sprites, ticks: u64, list: &m
                 marker(list, metres(place), flat, 1.0);
             }
             Readout::Arrow(place) => {
-                let brightness = if ticks / 5 % 2 == 0 { 208.0 / 128.0 } else { 1.0 };
+                let brightness = if (ticks / 5).is_multiple_of(2) { 208.0 / 128.0 } else { 1.0 };
                 marker(list, metres(place), [right * 500.0, Vec3::NEG_Y * 900.0], brightness);
             }
             Readout::Beam { from, to } => {

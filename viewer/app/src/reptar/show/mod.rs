@@ -21,7 +21,7 @@ use self::moment::Moment;
 use super::files::Files;
 use super::{Front, OPENING};
 use crate::library::link;
-use crate::play::{Error, View};
+use crate::play::View;
 use crate::screen::paint_frame;
 use crate::stage::frames::Frames;
 
@@ -62,9 +62,9 @@ pub(super) struct Show {
 }
 
 impl Show {
-    pub(super) fn load(files: &Files) -> Result<Self, Error> {
-        Ok(Self {
-            lettering: Lettering::load(files)?,
+    pub(super) fn load(files: &Files) -> Self {
+        Self {
+            lettering: Lettering::load(files),
             art: Slot(None),
             reel: Slot(None),
             card: Slot(None),
@@ -74,7 +74,7 @@ impl Show {
             sparks: Sparks::default(),
             screen: None,
             fades_in: false,
-        })
+        }
     }
 
     /// Notes a tick of the logic. It loads nothing, so a long run to a screenshot stays quick.
