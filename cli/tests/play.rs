@@ -198,6 +198,24 @@ fn a_cinematic_and_a_level_are_seen_from_their_cameras_and_overlays_show() {
 }
 
 #[test]
+fn a_cinematic_moves_the_mouth_and_the_eyes_and_nothing_else() {
+    let scratch = scratch();
+    scratch.type_replay(json!({}), "75:");
+    let [smile, wrapped, gape, shut] = [(1, 1), (11, 1), (3, 1), (1, 3)].map(|(mouth, eyes)| {
+        scratch.edit("library/DATA/CINEMAT/CINEPAK/CINEPAK1.BIN/cinematic_07.json", |document| {
+            for frame in document["frames"].as_array_mut().unwrap() {
+                (frame["poses"][0]["mouth"], frame["poses"][0]["eyes"]) =
+                    (mouth.into(), eyes.into());
+            }
+        });
+        scratch.screenshot("--replay typed.json")
+    });
+    assert!(smile == wrapped, "10 is taken from a mouth's frame");
+    let changes = [&gape, &shut].map(|other| difference(&smile, other));
+    assert!(changes.iter().all(|count| (10..500).contains(count)), "{changes:?}");
+}
+
+#[test]
 fn a_game_is_saved_quit_and_continued() {
     let scratch = scratch();
     let start_screen = json!({ "start_screen": true });

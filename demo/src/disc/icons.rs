@@ -45,21 +45,45 @@ pub(super) fn puzzle() -> Puzzle {
     }
 }
 
-/// A piece of a picture of a rainbow over a hill, or its blank in one ink.
+/// A hole, an outline, and then the picture's own inks.
+const INKS: [u32; 9] =
+    [CLEAR, 0x583820, 0x98D0F0, 0x68B048, 0xF8D850, 0x4890E0, 0x50B058, 0xFFD048, 0xF05848];
+
+/// The ink of a rainbow over a hill, at a point that counts in pieces.
+fn picture(point: Vec2) -> u8 {
+    match (point * vec2(1.0, 1.3)).distance(vec2(2.0, 3.4)) {
+        _ if point.y > 2.4 + 0.15 * (2.0 * point.x).sin() => 3,
+        _ if is_in_star((point - vec2(0.55, 0.5)) * vec2(2.4, 3.0)) => 4,
+        arc @ 1.1..2.1 => 5 + ((arc - 1.1) * 4.0) as u8,
+        _ => 2,
+    }
+}
+
+/// A piece of the picture, or its blank in one ink.
 fn piece(number: usize, blank: Option<u32>) -> Result<Picture> {
-    let inks =
-        [CLEAR, 0x583820, 0x98D0F0, 0x68B048, 0xF8D850, 0x4890E0, 0x50B058, 0xFFD048, 0xF05848];
-    let inks = inks.map(|ink| if ink == CLEAR { ink } else { blank.unwrap_or(ink) });
+    let inks = INKS.map(|ink| if ink == CLEAR { ink } else { blank.unwrap_or(ink) });
     paint([64, 64], &inks, |x, y| {
         let inside = ivec2(x, y) - (64 - PIECE_TEXELS) / 2;
-        let margin = inside.min(PIECE_TEXELS - 1 - inside).min_element();
-        let point = cell(number).as_vec2() + inside.as_vec2() / PIECE_TEXELS.as_vec2();
-        match (point * vec2(1.0, 1.3)).distance(vec2(2.0, 3.4)) {
-            _ if margin <= 0 => u8::from(margin == 0),
-            _ if point.y > 2.4 + 0.15 * (2.0 * point.x).sin() => 3,
-            _ if is_in_star((point - vec2(0.55, 0.5)) * vec2(2.4, 3.0)) => 4,
-            arc @ 1.1..2.1 => 5 + ((arc - 1.1) * 4.0) as u8,
-            _ => 2,
+        match inside.min(PIECE_TEXELS - 1 - inside).min_element() {
+            ..0 => 0,
+            0 => 1,
+            _ => picture(cell(number).as_vec2() + inside.as_vec2() / PIECE_TEXELS.as_vec2()),
+        }
+    })
+}
+
+/// The board, on which a dim copy of the picture shows where each piece goes.
+fn board() -> Result<Picture> {
+    const PIXELS: Vec2 = vec2(154.0, 127.0);
+    let mut inks = INKS.map(|ink| ink >> 1 & 0x7F7F7F);
+    inks[0] = 0xC88C50;
+    paint([128, 128], &inks, |x, y| {
+        let point =
+            centered(x, y, 128) * PIXELS / 2.0 / PIECE_PIXELS.as_vec2() + GRID.as_vec2() / 2.0;
+        match point.min(GRID.as_vec2() - point).min_element() {
+            ..0.0 => 0,
+            _ if point.fract().min_element() < 0.04 => 1,
+            _ => picture(point),
         }
     })
 }
@@ -94,15 +118,11 @@ pub(super) fn pictures() -> Vec<(Art, Result<Picture>)> {
         let outside = (point.abs().max_element() - 0.62).min(knobs).max(socket);
         u8::from(outside < 0.0) + u8::from(outside < -0.1)
     });
-    let board = paint([64, 64], &[0x885834, 0xC88C50, 0x483020], |x, y| {
-        let edge = centered(x, y, 64).abs().max_element();
-        u8::from(edge < 0.97) + u8::from(edge < 0.9)
-    });
     let pieces = (0..12).map(|number| (Art::Sprite(PIECES + number as u16), piece(number, None)));
     let singles = [
         (BAR, star),
         (PIECE, jigsaw),
-        (BOARD, board),
+        (BOARD, board()),
         (PIECE_SHADOWS, piece(0, Some(0x181010))),
         (MISSING_PIECES, piece(0, Some(0x686078))),
     ];

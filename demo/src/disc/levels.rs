@@ -103,9 +103,11 @@ pub(super) fn add(master: &mut Master) -> Result<()> {
         let animations = motion::animations(&cast).write()?;
         // The front end draws with `MENU.TEX` instead.
         let length = if place.database == FRONT_END.database { SHORT_IMAGE } else { image.len() };
+        // The board opens in the house, and wherever a piece is won.
+        let has_puzzle = [HOUSE.database, HIDING.database].contains(&place.database);
         let others = [
             ("DB##A.RAW", image[..length].to_vec()),
-            ("TEXPOS.DAT", icons::sprites(&textures, place.database == HOUSE.database).write()?),
+            ("TEXPOS.DAT", icons::sprites(&textures, has_puzzle).write()?),
             ("DB##ANM.BIN", animations.table),
             ("DB##FRM.BIN", animations.frames),
             ("DB##ROT.BIN", animations.keys),
