@@ -45,6 +45,12 @@ fn models_of(object: &Object) -> &'static [&'static str] {
     object.kind().map_or(&[], |kind| kind.models)
 }
 
+/// What lacks its texture would otherwise be white.
+fn with_stand_ins(mut model: Model) -> Model {
+    model.use_stand_ins();
+    model
+}
+
 impl Scene {
     pub(super) fn load(
         library: &Library,
@@ -61,7 +67,8 @@ impl Scene {
                     Some(path) => link(&event.path, path.as_ref()?),
                     None => output_of(library, &format!("{name}.nsbmd"), ".nsbmd.glb")?,
                 };
-                library.model(&path, warnings).map_err(|error| warnings.push(error)).ok()
+                let model = library.model(&path, warnings).map_err(|error| warnings.push(error));
+                model.ok().map(with_stand_ins)
             });
         }
         let markers = course::map(map).into_iter().map(|layer| {
@@ -73,11 +80,13 @@ impl Scene {
         let plain = Plain::of(&scene, race.course().terrain());
         if plain.is_some() {
             warnings.push("the track has no textures, so it is drawn in plain colours");
+        } else if scene.needs_stand_ins() {
+            warnings.push("some textures are missing, so those parts are drawn in plain colours");
         }
         Ok(Self {
             plain,
             figures,
-            course: scene,
+            course: with_stand_ins(scene),
             props,
             layers: [(OVERLAYS[0], course::collision(&event.collision))]
                 .into_iter()
