@@ -102,6 +102,50 @@ fn edits_to_a_courses_json_show_in_the_race_and_what_is_missing_is_named() {
 }
 
 #[test]
+fn edits_that_would_quietly_spoil_a_race_get_a_note() {
+    let scratch = with_cartridge("convert");
+    let notes = || scratch.run("play out --headless --ticks 1", 0).1;
+    assert!(!notes().contains("note:"), "{}", notes());
+    let check = |change: fn(&mut Value), note: &str| {
+        edited(&scratch, "course_map.nkm", change, || {
+            assert!(notes().contains(note), "{}", notes());
+        });
+    };
+    check(
+        |map| {
+            for line in &mut map["checkpoints"].as_array_mut().unwrap()[3..6] {
+                (line["left"], line["right"]) = (line["right"].take(), line["left"].take());
+            }
+        },
+        "`left` must be on the driver's left",
+    );
+    check(
+        |map| {
+            let points = map["cpu_points"].as_array_mut().unwrap();
+            points.push(points[0].clone());
+        },
+        "so it is not on the route",
+    );
+    check(|map| map["respawns"][0]["cpu_point"] = json!(900), "cpu_points[900], which is missing");
+}
+
+#[test]
+fn a_road_whose_texture_alone_is_missing_is_not_white() {
+    let scratch = with_cartridge("extract");
+    fs::rename(scratch.path(COURSE), scratch.path("track")).unwrap();
+    let mut textures = scratch.read("out/data/Course/demoTex.carc/course_model.nsbtx");
+    let name = textures.windows(5).position(|it| it == b"road\0").unwrap();
+    textures[name] = b't';
+    scratch.write("track/course_model.nsbtx", &textures);
+    let (_, notes) =
+        scratch.run("play track --time-trial --ticks 1 --screenshot a.png --size 160x90", 0);
+    assert!(notes.contains("some textures are missing"), "{notes}");
+    let picture = cartwheel_render::Texture::from_png(&scratch.read("a.png")).unwrap().to_picture();
+    let white = picture.colors().filter(|color| color.iter().all(|&level| level > 240));
+    assert!(white.count() < 160 * 90 / 10);
+}
+
+#[test]
 fn an_unpacked_course_of_any_name_races_with_the_built_in_karts_and_in_plain_colours() {
     let scratch = with_cartridge("extract");
     fs::rename(scratch.path(COURSE), scratch.path("my_track")).unwrap();

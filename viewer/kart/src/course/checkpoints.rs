@@ -1,5 +1,7 @@
 //! The cells between checkpoint lines, and how far round the lap each lies.
 
+use std::ops::RangeInclusive;
+
 use cartwheel_core::{Fx32, Warnings};
 use cartwheel_mkds::nkm::{Checkpoint, Nkm};
 
@@ -8,6 +10,8 @@ use crate::math::{Fx, Vector};
 const MOST_CHECKPOINTS: usize = 512;
 /// How many cells are searched each way before all are.
 const NEARBY: usize = 5;
+/// How far through a cell a point in it may be.
+const INSIDE: RangeInclusive<Fx> = Fx(-2)..=Fx(4098);
 
 /// A checkpoint on the ground plan.
 #[derive(Debug, Clone, Copy)]
@@ -121,6 +125,7 @@ impl Checkpoints {
             length: length_from(0, map, &mut [None; 256]),
         };
         checkpoints.set_gates(warnings);
+        checkpoints.warn_of_hollow_cells(warnings);
         checkpoints
     }
 
@@ -142,6 +147,25 @@ impl Checkpoints {
             warnings.push(format!("no checkpoint (CPOI) is key {key}, so no lap can be completed"));
         }
         self.gates = gates.into_iter().map(|gate| gate.unwrap_or(Fx::ONE)).collect();
+    }
+
+    /// A cell that is inside out holds no kart, and laps would stop counting with no other sign.
+    fn warn_of_hollow_cells(&self, warnings: &mut Warnings) {
+        let is_hollow = |cell: &Cell| {
+            let holds_ground = |&next: &usize| holds_ground(cell.line, self.cells[next].line);
+            !cell.next.is_empty() && !cell.next.iter().any(holds_ground)
+        };
+        let mut hollow = self.cells.iter().enumerate().filter(|(_, cell)| is_hollow(cell));
+        if let Some((first, _)) = hollow.next() {
+            let others = match hollow.count() {
+                0 => String::new(),
+                more => format!(" (and {more} more)"),
+            };
+            warnings.push(format!(
+                "no kart can be between checkpoints[{first}] (CPOI) and the next{others}; \
+                 `left` must be on the driver's left, and `direction` must point ahead"
+            ));
+        }
     }
 
     /// From 0 at the finish line to 1 at the finish line.
@@ -172,7 +196,7 @@ impl Checkpoints {
         let (cell, mut through) = (&self.cells[index], -Fx::ONE);
         for &next in &cell.next {
             through = between(cell.line, self.cells[next].line, point.horizontal());
-            if (Fx(-2)..=Fx(4098)).contains(&through) {
+            if INSIDE.contains(&through) {
                 let ends_group = cell.place.is_some_and(|(number, count, _)| number + 1 == count);
                 let through = if ends_group { through } else { through.clamp(Fx::ZERO, Fx::ONE) };
                 return Ok(Sighting { cell: index, through });
@@ -194,6 +218,18 @@ fn between(near: Line, far: Line, point: Vector) -> Fx {
     }
     let past = (point - near.right).dot_round(near.direction);
     past / (past + (point - far.left).dot_round(-far.direction))
+}
+
+/// A bent cell may not hold its own middle, so points are tried all over it.
+fn holds_ground(near: Line, far: Line) -> bool {
+    const SHARES: [Fx; 3] = [Fx(512), Fx::HALF, Fx(3584)];
+    let towards = |from: Vector, to: Vector, share: Fx| from + (to - from) * share;
+    SHARES.into_iter().any(|along| {
+        let left = towards(near.left, far.left, along);
+        let right = towards(near.right, far.right, along);
+        let is_held = |across| INSIDE.contains(&between(near, far, towards(left, right, across)));
+        SHARES.into_iter().any(is_held)
+    })
 }
 
 /// The cells up to [`NEARBY`] links away, depth first.

@@ -1,7 +1,7 @@
 //! The CPU drivers' route, as a graph.
 
 use cartwheel_core::Warnings;
-use cartwheel_mkds::nkm::{DriftHint, Nkm};
+use cartwheel_mkds::nkm::{DriftHint, Nkm, Respawn};
 
 use crate::math::{Fx, Vector};
 
@@ -62,7 +62,27 @@ impl Route {
             }
             pending.extend(next.into_iter().rev().map(|next| (Some(last), next)));
         }
+        route.warn_of_strays(map, warnings);
         Some(route)
+    }
+
+    /// What adding or deleting a point leaves behind, unless its users are changed too.
+    fn warn_of_strays(&self, map: &Nkm, warnings: &mut Warnings) {
+        let is_stray = |node: &Node| node.successors.is_empty() && node.predecessors.is_empty();
+        if let Some(point) = self.nodes.iter().position(is_stray) {
+            warnings.push(format!(
+                "cpu_points[{point}] (EPOI) is joined to no other by cpu_groups (EPAT), so it is \
+                 not on the route"
+            ));
+        }
+        let missing =
+            |respawn: &Respawn| respawn.cpu_point.get().filter(|&it| it >= self.nodes.len());
+        if let Some(point) = map.respawns.iter().find_map(missing) {
+            warnings.push(format!(
+                "a respawn point (KTPJ) names cpu_points[{point}], which is missing, so a CPU that \
+                 is put there makes for the route's start"
+            ));
+        }
     }
 
     fn link(&mut self, from: usize, to: usize) {
