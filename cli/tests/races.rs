@@ -130,6 +130,15 @@ fn edits_that_would_quietly_spoil_a_race_get_a_note() {
 }
 
 #[test]
+fn a_missing_file_is_told_once_and_one_file_of_a_course_points_to_its_folder() {
+    let scratch = with_cartridge("extract");
+    let (_, error) = scratch.run("play --headless --replay gone.json", 2);
+    assert_eq!(error.matches("os error").count(), 1, "{error}");
+    let (_, error) = scratch.run(&format!("play {COURSE}/course_map.nkm --headless"), 2);
+    assert!(error.contains("its whole folder"), "{error}");
+}
+
+#[test]
 fn a_road_whose_texture_alone_is_missing_is_not_white() {
     let scratch = with_cartridge("extract");
     fs::rename(scratch.path(COURSE), scratch.path("track")).unwrap();

@@ -115,8 +115,7 @@ impl Lister {
             path.is_dir()
                 && !(stops_at_archives && (is_called(path, "narc") || is_called(path, "carc")))
         };
-        let mut paths =
-            listed.map_err(|source| LoadError::Io { file: folder.to_owned(), source })?;
+        let mut paths = listed.map_err(|cause| LoadError::Io { file: folder.to_owned(), cause })?;
         paths.retain(|path| {
             !LITTER.contains(&&*name(path).to_lowercase())
                 && (self.output.is_none() || path.canonicalize().ok() != self.output)

@@ -12,7 +12,7 @@ pub fn read_whole(file: &Path) -> Result<Vec<u8>, LoadError> {
         true => std::fs::read(file),
         false => Err(io::Error::other("it is not a file")),
     });
-    bytes.map_err(|source| LoadError::Io { file: file.to_owned(), source })
+    bytes.map_err(|cause| LoadError::Io { file: file.to_owned(), cause })
 }
 
 /// Writes a file whole or not at all, making its folder if need be.

@@ -22,12 +22,12 @@ const ENVELOPE_FIELDS: [&str; 3] = ["kind", "format_version", "$schema"];
 #[non_exhaustive]
 pub enum LoadError {
     /// The file could not be read.
-    #[error("{}: {source}", file.display())]
+    #[error("{}: {cause}", file.display())]
     Io {
         /// The file.
         file: PathBuf,
-        /// What the operating system said.
-        source: std::io::Error,
+        /// What the operating system said. As a `source`, a chain of errors would say it twice.
+        cause: std::io::Error,
     },
     /// The text is not the document that was expected.
     #[error("{}: {message}", file.display())]

@@ -91,7 +91,7 @@ impl fmt::Debug for Disc {
 }
 
 fn document<T: Document>(read: &Read, path: &str) -> Result<T, LoadError> {
-    let unread = |source| cartwheel_library::LoadError::Io { file: path.into(), source };
+    let unread = |cause| cartwheel_library::LoadError::Io { file: path.into(), cause };
     Ok(from_json(&read(path).map_err(unread)?, Path::new(path))?)
 }
 

@@ -31,8 +31,8 @@ impl From<LoadError> for Fault {
     fn from(error: LoadError) -> Self {
         // The page may be passed on, so it does not tell where the library was.
         Self::Reading(match error {
-            LoadError::Io { file, source } => {
-                format!("{}: {source}", file.file_name().unwrap_or_default().display())
+            LoadError::Io { file, cause } => {
+                format!("{}: {cause}", file.file_name().unwrap_or_default().display())
             }
             LoadError::Invalid { file, message } => {
                 format!("{}: {message}", file.file_name().unwrap_or_default().display())
@@ -67,7 +67,7 @@ fn face(library: &Library, item: &Item, put: Put) -> Result<(Face, Option<String
     if matches!(item.kind, Kind::Failed | Kind::Other) {
         return Ok((Face::Blank, Some(why_unseen(asset))));
     }
-    path.metadata().map_err(|source| LoadError::Io { file: path, source })?;
+    path.metadata().map_err(|cause| LoadError::Io { file: path, cause })?;
     Ok(match item.kind {
         Kind::Picture => (Face::Pixels(item.file.clone()), None),
         Kind::Sound => (Face::Sound, None),

@@ -74,9 +74,9 @@ pub fn choose<'a>(all: &'a [Playable], wanted: Option<&str>) -> Result<&'a Playa
         (None, Some(text)) if !all.is_empty() => {
             format!("nothing is called {text:?}; --level takes:{}", listed(&those(&|_| true), all))
         }
-        (None, _) => {
-            "there is no course or level to play; `cartwheel info` shows what there is".into()
-        }
+        (None, _) => "there is no course or level to play; `cartwheel info` shows what there is. \
+             For a course, give its archive or its whole folder"
+            .into(),
     };
     Err(Error::Unplayable(refusal))
 }

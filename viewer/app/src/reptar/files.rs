@@ -46,7 +46,7 @@ impl Files {
         let folder = library.root.clone();
         let read = move |path: &str| {
             read_whole(&folder.join(path)).map_err(|error| match error {
-                LoadError::Io { source, .. } => source,
+                LoadError::Io { cause, .. } => cause,
                 other => io::Error::other(other),
             })
         };

@@ -57,7 +57,7 @@ impl Saves {
                 self.saved = Some(save.progress);
                 None
             }
-            Err(LoadError::Io { source, .. }) if source.kind() == io::ErrorKind::NotFound => None,
+            Err(LoadError::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(format!("Nothing will be saved: {error}")),
             Ok(Err(error)) => {
                 let aside =
