@@ -140,7 +140,6 @@ impl Rules for Mirrorland {
                 }
             }
             (Happening::CinematicStarts(OPENING), _) => {
-                world.progress.has_entered_mirror = true;
                 world
                     .find(id::SPIKE)
                     .into_iter()
@@ -149,6 +148,8 @@ impl Rules for Mirrorland {
             (Happening::CinematicStarts(WIN), _) => world.hide_all(&[id::SPIKE]),
             (Happening::CinematicEnds(OPENING | WIN), _) => world.hide_all(&ACTORS),
             (Happening::Started, _) => {
+                // Not as the opening starts: that is before the first tick, and no save sees it.
+                world.progress.has_entered_mirror = true;
                 world.mark();
                 self.set_open(world, None);
             }

@@ -108,7 +108,8 @@ impl Rules for Reptar {
     fn on(&mut self, world: &mut World, happening: Happening) {
         match happening {
             Happening::Started => {
-                world.progress.has_reached_reptar = true;
+                // Choosing this level from a menu must not take a saved game's board away.
+                world.progress.has_reached_reptar |= world.previous_level.is_some();
                 world.arm(CITY_HALL);
                 ROOM_SOUNDS
                     .into_iter()

@@ -123,13 +123,28 @@ pub(super) fn win_city(player: &mut Player) {
 }
 
 #[test]
+fn the_board_leads_to_level_07_once_the_puzzle_has_but_not_once_a_menu_has() {
+    let disc = convert(&[&city(), &hub::hub(&[])]);
+    assert!(!Player::start(&disc, 7).progress().has_reached_reptar);
+
+    let mut start = crate::Start::default();
+    start.progress.pieces.extend(0..12);
+    start.progress.placed_pieces.extend(0..12);
+    let mut player = Player::start_with(&disc, start);
+    hub::open_board(&mut player);
+    assert_eq!(player.level(), 1);
+    player.close_screens();
+    assert_eq!(player.level(), 7);
+    player.game.leave_level();
+    hub::open_board(&mut player);
+    assert_eq!(player.level(), 7);
+}
+
+#[test]
 fn level_07_is_won() {
     let mut player = play(&city());
     player.press(GRAB);
-    assert!(
-        player.progress().has_reached_reptar
-            && player.hud().iter().any(|it| matches!(it, Readout::Flame(_)))
-    );
+    assert!(player.hud().iter().any(|it| matches!(it, Readout::Flame(_))));
     win_city(&mut player);
     assert!(
         player.seen.contains(&Screen::Credits { tick: 0 }) && player.has_heard(Event::Sound(96))

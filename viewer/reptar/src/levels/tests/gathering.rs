@@ -1,7 +1,7 @@
 //! Levels 15, 17 and 18.
 
 use super::*;
-use crate::{Counter, Icon};
+use crate::{Counter, Game, Icon, Progress, Start};
 
 const BOXES: std::ops::Range<u16> = 207..213;
 const BALLOON: u16 = 40;
@@ -34,6 +34,15 @@ fn level_15_is_won() {
     assert_eq!((player.nearest(BALLOON), player.progress().has_entered_mirror), (None, true));
     win_mirrorland(&mut player);
     assert_eq!(player.progress().pieces.len(), 2);
+}
+
+#[test]
+fn level_15_unlocks_the_hub_in_a_tick_so_that_a_save_can_follow() {
+    let start = Start { level: 15, ..Start::default() };
+    let mut player = Player::new(Game::new(disc_with(&mirrorland()), start).unwrap());
+    assert_eq!(player.progress(), &Progress::default());
+    player.close_screens();
+    assert!(player.progress().has_entered_mirror);
 }
 
 #[test]
