@@ -32,6 +32,8 @@ pub(super) struct Treat {
     opening: u8,
     win: u8,
     lost_round: u8,
+    /// The item's id, and the template by which it is found without that.
+    id: u16,
     template: u16,
     units: i32,
     /// Milk spills when it is thrown, and begins each round in Tommy's hand.
@@ -45,6 +47,7 @@ pub(super) const COOKIES: Treat = Treat {
     opening: 63,
     win: 64,
     lost_round: 65,
+    id: 33,
     template: 442,
     units: 15,
     is_milk: false,
@@ -56,6 +59,7 @@ pub(super) const MILK: Treat = Treat {
     opening: 49,
     win: 50,
     lost_round: 51,
+    id: 700,
     template: 259,
     units: 20,
     is_milk: true,
@@ -82,8 +86,10 @@ pub(super) fn lob_speed(distance: u64) -> i32 {
 
 impl KeepAway {
     pub(super) fn new(cast: &mut Casting, treat: Treat) -> Self {
+        let named = cast.world.find(treat.id);
+        let named = named.filter(|&it| cast.world[it].template == treat.template);
         Self {
-            item: cast.template(treat.template),
+            item: named.unwrap_or_else(|| cast.template(treat.template)),
             tommy: cast.world.player,
             babies: BABIES.map(|id| cast.character(id)),
             angelica: cast.character(id::ANGELICA),

@@ -74,6 +74,18 @@ fn level_21_is_lost_to_two_lunges() {
 }
 
 #[test]
+fn the_item_is_told_from_others_of_its_template_by_its_id() {
+    for (level, template, id) in [(20, 442, 33), (21, 259, 700)] {
+        let mut stage = keep_away(level);
+        stage.toy(template, [-3000, 0, 3000], 200).id(id);
+        let mut player = stage.play();
+        player.close_screens();
+        let world = player.world();
+        assert_eq!(world.body().carried().map(|it| world[it].id), Some(id));
+    }
+}
+
+#[test]
 fn a_lob_is_as_fast_as_its_distance_needs() {
     assert_eq!([4096, 8192].map(lob_speed), [151, 231]);
 }
