@@ -16,8 +16,10 @@ use crate::{Finding, Stage, Verdict};
 /// Whether a file came back to the same bytes, and what is to be said of it.
 pub(crate) type Rewrite = (bool, Option<Finding>);
 
+type Rewriter = fn(&[u8]) -> Result<Rewrite>;
+
 /// The way to write a format back, if it has one.
-pub(crate) fn of(format: Format) -> Option<fn(&[u8]) -> Result<Rewrite>> {
+pub(crate) fn of(format: Format) -> Option<Rewriter> {
     macro_rules! exact {
         ($type:ty) => {
             Some(|bytes| exact(bytes, <$type>::read, <$type>::write))
