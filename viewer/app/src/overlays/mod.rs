@@ -27,6 +27,8 @@ const LINE_BIAS: f32 = 0.006;
 const HIDDEN_OPACITY: f32 = 0.3;
 /// A dot's radius, as a part of the picture's height.
 const DOT_SIZE: f32 = 0.0075;
+/// Twice a face's area over the square of its distance. This is about 16 pixels a side at 720.
+const SMALLEST_OUTLINED: f32 = 2.5e-4;
 const EDGE_COLOR: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.22);
 
 /// What a mark stands for.
@@ -82,8 +84,6 @@ pub struct Layer {
     translucent: Shapes,
     /// Whether faces are hidden from behind, so that a room can be looked into.
     is_one_sided: bool,
-    /// The sides of the solid faces.
-    edges: Vec<u32>,
     /// Records are made when they are asked for, since a collision has thousands.
     records: Vec<Arc<dyn Fn() -> Record + Send + Sync>>,
 }
@@ -97,7 +97,7 @@ impl fmt::Debug for Layer {
 impl Layer {
     /// An empty layer.
     pub fn new(name: &'static str, color: Rgba) -> Self {
-        let (dots, lines, solid, translucent, legend, edges, records) = Default::default();
+        let (dots, lines, solid, translucent, legend, records) = Default::default();
         Self {
             name,
             color,
@@ -107,7 +107,6 @@ impl Layer {
             solid,
             translucent,
             is_one_sided: false,
-            edges,
             records,
         }
     }
@@ -134,8 +133,6 @@ impl Layer {
         if color.w < 1.0 {
             return self.translucent.add(corners, color, record);
         }
-        let first = self.solid.vertices.len() as u32;
-        self.edges.extend([0, 1, 1, 2, 2, 0].map(|corner| first + corner));
         self.solid.add(corners, color, record);
     }
 
@@ -168,6 +165,7 @@ impl Layer {
 
     /// Puts it over what a list has.
     pub fn draw<'a>(&'a self, list: &mut DrawList<'a>) {
+        let edges = self.edges(&list.camera);
         let mut add = |batch: Batch<'a>, tint, depth, bias| {
             if !batch.indices.is_empty() {
                 list.batches.push(styled(batch, tint, depth, bias));
@@ -180,16 +178,24 @@ impl Layer {
             batch
         };
         add(faces(&self.solid, Blend::Opaque), Vec4::ONE, Depth::SolidWrites, FACE_BIAS);
-        if !self.is_one_sided {
-            let edges = Batch::lines(&self.solid.vertices[..], &self.edges[..], 1.0);
-            add(edges, EDGE_COLOR, Depth::TestOnly, LINE_BIAS);
-        }
+        add(edges, EDGE_COLOR, Depth::TestOnly, LINE_BIAS);
         add(faces(&self.translucent, Blend::Alpha), Vec4::ONE, Depth::TestOnly, FACE_BIAS);
         let lines = |width| Batch::lines(&self.lines.vertices[..], &self.lines.indices[..], width);
         add(lines(1.0), Vec4::ONE.with_w(HIDDEN_OPACITY), Depth::Ignore, 0.0);
         add(lines(2.0), Vec4::ONE, Depth::TestOnly, LINE_BIAS);
         let dots = self.dots.vertices.iter().map(|dot| (dot.position, dot.color));
         list.batches.push(styled(diamonds(dots, &list.camera, 1.0), Vec4::ONE, Depth::Ignore, 0.0));
+    }
+
+    /// The sides of the solid faces that look large. Those of small ones would only darken them.
+    fn edges(&self, camera: &Camera) -> Batch<'static> {
+        let (eye, mut sides) = (Vec3::from(camera.view.inverse().translation), Shapes::default());
+        for ([a, b, c], record) in self.solid.each().filter(|_| !self.is_one_sided) {
+            if (b - a).cross(c - a).length() > SMALLEST_OUTLINED * eye.distance_squared(a) {
+                [[a, b], [b, c], [c, a]].into_iter().for_each(|ends| sides.add(ends, Vec4::ONE, record));
+            }
+        }
+        Batch::lines(sides.vertices, sides.indices, 1.0)
     }
 
     /// Outlines one record's shapes.
