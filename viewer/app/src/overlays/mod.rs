@@ -98,17 +98,7 @@ impl Layer {
     /// An empty layer.
     pub fn new(name: &'static str, color: Rgba) -> Self {
         let (dots, lines, solid, translucent, legend, records) = Default::default();
-        Self {
-            name,
-            color,
-            legend,
-            dots,
-            lines,
-            solid,
-            translucent,
-            is_one_sided: false,
-            records,
-        }
+        Self { name, color, legend, dots, lines, solid, translucent, is_one_sided: false, records }
     }
 
     /// Starts a record, to which the shapes that are added next belong.
@@ -192,7 +182,9 @@ impl Layer {
         let (eye, mut sides) = (Vec3::from(camera.view.inverse().translation), Shapes::default());
         for ([a, b, c], record) in self.solid.each().filter(|_| !self.is_one_sided) {
             if (b - a).cross(c - a).length() > SMALLEST_OUTLINED * eye.distance_squared(a) {
-                [[a, b], [b, c], [c, a]].into_iter().for_each(|ends| sides.add(ends, Vec4::ONE, record));
+                [[a, b], [b, c], [c, a]]
+                    .into_iter()
+                    .for_each(|ends| sides.add(ends, Vec4::ONE, record));
             }
         }
         Batch::lines(sides.vertices, sides.indices, 1.0)
