@@ -1,6 +1,6 @@
 //! `cartwheel play`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
@@ -198,6 +198,11 @@ pub(crate) fn run(args: &PlayArgs) -> Result<Outcome> {
         let is_png = picture.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
         ensure!(is_png, "{}: a picture's name must end in .png", picture.display());
     }
+    let outputs = [&args.record, &args.report, &args.screenshot, &args.map].into_iter().flatten();
+    ensure!(
+        outputs.clone().collect::<BTreeSet<_>>().len() == outputs.count(),
+        "two outputs have one name, and the second would replace the first"
+    );
     let replay: Option<Replay> = args.replay.as_deref().map(load).transpose()?;
     let screen =
         args.screenshot.as_ref().map(|_| Screen::new(args.size.into(), 1.0)).transpose()?;
