@@ -277,6 +277,19 @@ fn an_air_probe_is_five_segments_and_the_move_goes_across_before_down() {
     assert_eq!(lines[15].from, start.with_y(start.y) + Vector::ahead(end.z - start.z));
 }
 
+#[test]
+fn a_segment_that_the_field_does_not_stop_leaves_the_record_as_it_was() {
+    let mut player = Stage::hall().play();
+    player.hold(UP, 3);
+    player.step(UP | JUMP);
+    player.hold(UP, 30);
+    let landing = player.game.world.body().contact.point;
+    player.step(UP | JUMP);
+    player.hold(UP, 3);
+    assert!(player.probes().len() > 15 && player.probes().iter().all(|line| !line.is_blocked));
+    assert!(landing.z > 0 && player.game.world.body().contact.point == landing);
+}
+
 /// A running jump from z = 340 at a tall box whose face is at `z`, up to the frame that meets it.
 fn jump_at_box(z: i32) -> (Player, Vector, Vector) {
     let mut stage = Stage::hall();
