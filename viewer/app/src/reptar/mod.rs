@@ -145,9 +145,10 @@ impl Reptar {
 
     /// Replaces the game, and says whether it could.
     fn begin(&mut self, level: u8, progress: Progress) -> bool {
-        let begun = self.files.begin(level, self.seed, progress);
+        let begun = self.files.begin(level, self.seed, progress.clone());
         let begun = begun.map(|logic| {
             self.logic = logic;
+            self.autosave(&progress);
             self.take_events();
         });
         begun.inspect_err(|error| self.notices.push(error.to_string())).is_ok()
@@ -188,7 +189,9 @@ impl Reptar {
             }
             Item::LeaveLevel if self.logic.level() == HUB => self.open(Page::Title),
             Item::LeaveLevel => {
+                let before = self.logic.progress().clone();
                 self.logic.leave_level();
+                self.autosave(&before);
                 self.front = None;
                 self.take_events();
             }
@@ -228,7 +231,11 @@ impl Reptar {
         let buttons = logic::Buttons::from_bits_truncate(buttons.bits());
         self.logic.tick(Pad { buttons, stick });
         self.take_events();
-        self.notices.extend(self.saves.follow(&before, self.logic.progress()).err());
+        self.autosave(&before);
+    }
+
+    fn autosave(&mut self, before: &Progress) {
+        self.notices.extend(self.saves.follow(before, self.logic.progress()).err());
     }
 }
 
