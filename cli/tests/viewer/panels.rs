@@ -155,6 +155,16 @@ fn a_sound_plays_once_and_then_nothing_moves() {
     assert!(desk.says("1.00/1.00 s") && desk.says("Start") && desk.ui.try_run().is_ok());
 }
 
+#[test]
+fn the_play_button_starts_a_race_on_a_lone_course() {
+    assert!(Desk::demo("P_SP.nsbmd").ui.query_by_label("Play").is_none());
+    let mut desk = Desk::open(with_a_course(), Some("track"), None);
+    desk.click("Play");
+    desk.wait("the race ran", |desk| {
+        desk.ui.state().player().is_some_and(|it| it.session().ticks() > 2)
+    });
+}
+
 #[derive(Debug)]
 struct Dropped(PathBuf);
 

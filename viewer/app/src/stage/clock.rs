@@ -6,6 +6,8 @@ use super::widgets::{pressed, presses};
 
 /// A step's end may fall short of its frame by rounding.
 const NEARLY_A_FRAME: f64 = 1e-6;
+/// In a bar with fewer points to spare, the slider has them all.
+const ROOM_FOR_THE_TIME: f32 = 230.0;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Clock {
@@ -133,7 +135,9 @@ impl Clock {
                 }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.checkbox(&mut self.loops, "Loop");
+                if ui.available_width() > ROOM_FOR_THE_TIME / 2.0 {
+                    ui.checkbox(&mut self.loops, "Loop");
+                }
                 let (frames, length) = (self.frames().to_string(), format!("{:.2}", self.length));
                 let (digits, places) = (frames.len(), length.len());
                 let time = format!(
@@ -141,7 +145,9 @@ impl Clock {
                     self.seconds,
                     self.frame() + 1
                 );
-                ui.label(RichText::new(time).monospace().size(11.5));
+                if ui.available_width() > ROOM_FOR_THE_TIME {
+                    ui.label(RichText::new(time).monospace().size(11.5));
+                }
                 ui.spacing_mut().slider_width = ui.available_width().max(1.0);
                 let mut seconds = self.seconds;
                 let slider =

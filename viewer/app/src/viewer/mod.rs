@@ -19,7 +19,7 @@ use self::opening::{Job, Origin};
 use self::session::{Parked, Session, Shelf};
 use self::soundtrack::Soundtrack;
 use self::watch::Watch;
-use crate::play::Player;
+use crate::play::{Plan, Player};
 use crate::screen::Program;
 pub use crate::stage::Look;
 use crate::stage::widgets::pressed;
@@ -41,6 +41,8 @@ enum Work {
     Opened(Box<(Shelf, Options, notify::Result<Watch>)>),
     /// The open library has been converted again.
     Refreshed(Converted),
+    /// A game can start with no more converting.
+    Ready(Box<Plan>),
 }
 
 /// The viewer's whole state.
@@ -168,6 +170,13 @@ impl Viewer {
                 (session.shelf.kept, self.notice) = (converted.kept, None);
                 session.reload(true, &mut self.parked);
             }
+            (Ok(Work::Ready(plan)), _) => {
+                match Player::new(*plan) {
+                    Ok(player) => self.player = Some(player),
+                    Err(error) => self.notice = Some(playing::refusal(error)),
+                }
+                context.request_repaint();
+            }
             (work, _) => self.notice = work.err(),
         }
     }
@@ -230,10 +239,13 @@ impl Program for Viewer {
         self.keep_up(ui.ctx());
         self.shows_panels ^= pressed(ui, Key::H);
         if let Some((playable, session)) = self.lay_out(ui).zip(self.session.as_ref()) {
-            match playing::start(&self.converter, &session.shelf, playable) {
-                Ok(player) => self.player = Some(player),
-                Err(error) => self.notice = Some(format!("It cannot be played: {error}")),
-            }
+            let plan = playing::plan(&self.converter, &session.shelf, playable);
+            let rehearse = |_: Progress| {
+                playing::rehearse(plan)
+                    .map(|plan| Work::Ready(plan.into()))
+                    .map_err(playing::refusal)
+            };
+            self.job.get_or_insert_with(|| (Job::start(ui.ctx(), rehearse), "Starting".into()));
             ui.ctx().request_repaint();
         }
         let stage = self.session.as_mut().and_then(|it| it.stage.as_deref_mut());

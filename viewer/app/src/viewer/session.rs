@@ -73,9 +73,9 @@ impl Session {
         Some(&self.shelf.library.manifest.assets[self.item.as_ref()?.asset])
     }
 
-    /// The course or the level that the item is, or is the map or the collision of.
+    /// The course or the level that the item is, or is the map or the collision of, unless it is broken.
     pub(super) fn playable(&self) -> Option<&Playable> {
-        let (item, own) = self.item.as_ref().zip(self.asset())?;
+        let (item, own) = self.item.as_ref().zip(self.asset()).filter(|_| self.fault.is_none())?;
         let manifest = &self.shelf.library.manifest;
         let is_made_of_it =
             |source| manifest.asset(source).is_some_and(|it| shares_outputs(it, own));
