@@ -1,5 +1,4 @@
-//! Whole frames of the player at 1280×720 and 60 a second, through the demo disc's recordings:
-//! the logic's ticks, blending, the scene, the HUD and the screens, and any loading.
+//! Whole frames of play at 1280×720: the logic, the scene and the HUD.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,6 +10,7 @@ use cartwheel_convert::{Options, convert};
 use cartwheel_extract::{FolderStore, Foreign, open_bytes};
 use divan::Bencher;
 use egui::RawInput;
+use tempfile::TempDir;
 
 fn main() {
     divan::main();
@@ -43,17 +43,32 @@ fn race(bencher: Bencher) {
     frames(bencher, "race.json");
 }
 
+/// A lap among eight karts.
+#[divan::bench(sample_count = 2400, sample_size = 1)]
+fn karts(bencher: Bencher) {
+    let (_folder, mut plan) = plan(cartwheel_demo::cartridge().unwrap(), "demo");
+    plan.setup.autopilot = true;
+    play(bencher, plan);
+}
+
 fn frames(bencher: Bencher, recording: &str) {
-    let folder = tempfile::tempdir().unwrap();
-    let store = FolderStore::create(folder.path(), "bench", Foreign::Keep).unwrap();
-    let disc = open_bytes("demo.bin", cartwheel_demo::disc().unwrap().bin);
-    convert(&[disc], &Options::default(), &store, &|_, _| {}).unwrap();
-    let library = Library::open(folder.path()).unwrap();
     let recordings = Path::new(env!("CARGO_MANIFEST_DIR")).join("../cli/tests/replays");
     let replay: Replay = cartwheel_library::load(&recordings.join(recording)).unwrap();
-    let hub = play::choose(&play::playables(&library), Some(&replay.level)).unwrap().clone();
-    let mut plan = Plan::new(library, hub, Arc::new(NoRestarts));
+    let (_folder, mut plan) = plan(cartwheel_demo::disc().unwrap().bin, &replay.level);
     plan.replay = Some(replay);
+    play(bencher, plan);
+}
+
+fn plan(dump: Vec<u8>, level: &str) -> (TempDir, Plan) {
+    let folder = TempDir::new().unwrap();
+    let store = FolderStore::create(folder.path(), "bench", Foreign::Keep).unwrap();
+    convert(&[open_bytes("demo", dump)], &Options::default(), &store, &|_, _| {}).unwrap();
+    let library = Library::open(folder.path()).unwrap();
+    let playable = play::choose(&play::playables(&library), Some(level)).unwrap().clone();
+    (folder, Plan::new(library, playable, Arc::new(NoRestarts)))
+}
+
+fn play(bencher: Bencher, plan: Plan) {
     let mut player = Player::silent(Session::start(plan).unwrap());
     let (mut screen, mut time) = (Screen::new([1280, 720], 1.0).unwrap(), 0.0);
     bencher.bench_local(|| {
