@@ -155,9 +155,9 @@ fn an_edited_library_is_shown_and_played_or_refused() {
                 continue;
             };
             for _ in 0..30 {
-                let mut controls = Controls::default();
-                controls.buttons = Buttons::from_bits_truncate(random.u16(..))
+                let buttons = Buttons::from_bits_truncate(random.u16(..))
                     .difference(Buttons::START | Buttons::SELECT);
+                let controls = Controls { buttons, ..Controls::default() };
                 (0..15).for_each(|_| session.tick(controls));
             }
             screen.step(&mut session, RawInput::default());
