@@ -79,6 +79,12 @@ pub(crate) enum Command {
         /// The shell that will read the script
         shell: Shell,
     },
+    /// Write the man pages: cartwheel.1, and one for each command
+    Man {
+        /// The folder for them, such as ~/.local/share/man/man1
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+    },
 }
 
 #[derive(Debug, clap::Args)]

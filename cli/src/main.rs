@@ -7,6 +7,7 @@ mod demo;
 mod destination;
 mod extract;
 mod gallery;
+mod help;
 mod info;
 mod pack;
 mod particles;
@@ -16,11 +17,9 @@ mod trace;
 mod validate;
 mod view;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::CommandFactory;
 
 use crate::args::{Args, Command};
 use crate::report::Outcome;
@@ -50,12 +49,7 @@ fn run(args: Args) -> Result<Outcome> {
         Command::Trace(args) => trace::run(&args),
         Command::Validate(args) => validate::run(&args),
         Command::Pack(args) => pack::run(&args),
-        Command::Completions { shell } => {
-            // The generator panics if it cannot write, so it gets a buffer rather than a pipe.
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Args::command(), "cartwheel", &mut script);
-            io::stdout().write_all(&script)?;
-            Ok(Outcome::Success)
-        }
+        Command::Completions { shell } => help::completions(shell),
+        Command::Man { output } => help::man(&output),
     }
 }

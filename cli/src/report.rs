@@ -79,7 +79,14 @@ pub(crate) fn arguments(paths: &[impl AsRef<Path>]) -> String {
     let quoted = |path: &Path| {
         let text = path.display().to_string();
         let is_plain = text.chars().all(|c| c.is_alphanumeric() || r"/\._-:+".contains(c));
-        if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+        if is_plain {
+            text
+        } else if cfg!(windows) {
+            // cmd.exe knows no other quotes, and no path there holds these.
+            format!("\"{text}\"")
+        } else {
+            format!("'{}'", text.replace('\'', r"'\''"))
+        }
     };
     paths.iter().map(|path| quoted(path.as_ref())).collect::<Vec<_>>().join(" ")
 }

@@ -112,6 +112,15 @@ fn wrong_usage_exits_2_and_writes_nothing() {
 }
 
 #[test]
+fn each_command_has_a_man_page() {
+    let scratch = Scratch::new();
+    scratch.run("man -o man/man1", 0);
+    let page = |name| String::from_utf8(scratch.read(&format!("man/man1/{name}.1"))).unwrap();
+    assert!(page("cartwheel").contains("Exit status") && page("cartwheel").contains(r"\-play(1)"));
+    assert!(page("cartwheel-convert").contains(r"\-\-core\-gltf"));
+}
+
+#[test]
 fn a_closed_pipe_is_a_normal_end() {
     let scratch = Scratch::new();
     assert!(scratch.run("completions bash", 0).0.contains("--core-gltf"));

@@ -80,18 +80,13 @@ impl Case {
             ids.iter().all(|&id| id < 64),
             "polygon ids run from 0 to 63, but the case has {ids:?}"
         );
-        Ok(Settings {
-            emitter_slots: self.emitter_slots,
-            particle_slots: self.particle_slots,
-            fixed_id: self.polygon_fixed,
-            lowest_id: self.polygon_min,
-            highest_id: self.polygon_max,
-            draw_order: if self.oldest_first == 0 {
-                DrawOrder::NewestFirst
-            } else {
-                DrawOrder::OldestFirst
-            },
-        })
+        let mut settings = Settings::default();
+        settings.emitter_slots = self.emitter_slots;
+        settings.particle_slots = self.particle_slots;
+        [settings.fixed_id, settings.lowest_id, settings.highest_id] = ids;
+        settings.draw_order =
+            if self.oldest_first == 0 { DrawOrder::NewestFirst } else { DrawOrder::OldestFirst };
+        Ok(settings)
     }
 
     pub(super) fn camera(&self) -> Camera {

@@ -41,6 +41,7 @@ fn messages(event: Event) -> Vec<midi::Event> {
             return vec![midi::Event::Note { key, velocity, length }];
         }
         Event::Set(control, value) => (control, value),
+        _ => return Vec::new(),
     };
     let level = value.clamp(0, 127) as u8;
     let set = |controller| vec![midi::Event::Controller(controller, level)];
@@ -72,6 +73,7 @@ fn messages(event: Event) -> Vec<midi::Event> {
         Control::Decay => set(86),
         Control::Sustain => set(87),
         Control::Release => set(89),
+        _ => Vec::new(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Collision, maps, particles and messages, on files that other tools wrote.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cartwheel_convert::Options;
 use cartwheel_core::{Fx32, Result, Warnings};
@@ -14,9 +14,14 @@ use cartwheel_nitro::spa::Spa;
 use glam::DVec3;
 use serde_json::Value;
 
-use crate::support::{Library, colors, nds, nds_bytes, python, shared};
+use crate::support::{Library, colors, nds, nds_bytes, python};
 
 const LABORATORY: &str = "Prellit1_Mario-Kart-DS-Track-Replacer/laboratory";
+
+/// A path below the particles' reference traces.
+fn vectors(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../viewer/particles/tests/vectors").join(path)
+}
 
 type Read<T> = fn(&[u8], &mut Warnings) -> Result<T>;
 
@@ -41,7 +46,7 @@ fn round_trips<T: Document>(
     read: Read<T>,
     write: fn(&T) -> Result<Vec<u8>>,
 ) -> usize {
-    let inputs = open(&[nds(""), shared("vectors/spa")], &OpenOptions::default()).unwrap();
+    let inputs = open(&[nds(""), vectors("")], &OpenOptions::default()).unwrap();
     let text = |bytes: &[u8]| to_json(&read(bytes, &mut Warnings::new()).unwrap());
     let file = |text: &[u8]| write(&from_json(text, Path::new("a.json")).unwrap()).unwrap();
     let bare = |bytes: &[u8]| {
@@ -112,7 +117,7 @@ fn the_laboratorys_map_has_its_known_values() {
 #[ignore = "needs the corpus"]
 fn archives_have_their_known_values() {
     for (path, flags, textures) in [
-        (shared("vectors/spa/00_first/effect.spa"), 0x4000, 4),
+        (vectors("00_first/effect.spa"), 0x4000, 4),
         (nds("Fexty12573_nitroefx/charge_up.spa"), 0x4001, 1),
     ] {
         let mut warnings = Warnings::new();
@@ -124,9 +129,8 @@ fn archives_have_their_known_values() {
 }
 
 #[test]
-#[ignore = "needs the reference traces"]
 fn the_pngs_of_every_texture_format_match_the_table() {
-    let folder = shared("vectors/spa/45_texture_formats");
+    let folder = vectors("45_texture_formats");
     let entry = open_bytes("a.spa", fs::read(folder.join("effect.spa")).unwrap());
     let library = Library::of_entries(&[entry], &Options::default());
     let spa: Spa = from_json(library.file("a.spa.json"), Path::new("a.spa.json")).unwrap();

@@ -29,6 +29,7 @@ pub struct FolderStore {
 
 /// What to do with unedited files that an earlier run of the same job wrote and this one did not.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Leftovers {
     /// Leaves them, as after a run with failures, when they may be the only good copies.
     Keep,

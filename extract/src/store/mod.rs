@@ -16,6 +16,7 @@ pub(crate) use ledger::is_bookkeeping;
 
 /// What a store does about a file that the user edited, or that Cartwheel did not write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Foreign {
     /// Leaves it as it is.
     Keep,

@@ -1,7 +1,11 @@
 //! What every Cartwheel format shares.
 //!
-//! - Bytes in and out: [`Reader`], [`Writer`], [`Error`], [`Warnings`] and the [`limits`].
-//! - Decoded values: [`Fx32`], [`Fx16`], [`Rgb555`], [`Picture`], [`Sound`] and [`HexBytes`].
+//! | For | Use |
+//! |---|---|
+//! | bytes in and out | [`Reader`] and [`Writer`] |
+//! | what went wrong | an [`Error`] ends a read, and [`Warnings`] do not. The [`limits`] bound what a file can ask for |
+//! | decoded values | [`Fx32`], [`Fx16`], [`Rgb555`], [`Picture`], [`Sound`] and [`HexBytes`] |
+//! | a format that is also a JSON document | [`fields`] gives bits their names, and [`exact`] keeps what only an exact rewrite needs |
 //!
 //! ```
 //! use cartwheel_core::{Fx32, Reader};

@@ -46,6 +46,7 @@ pub struct Frame {
 
 /// How often an animation plays.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Plays {
     /// It never stops.
     Forever,

@@ -2,6 +2,33 @@
 //!
 //! The [`Manifest`] accounts for every file that was found, by [`Format`]. Every JSON file in
 //! the library is a [`Document`], written by [`to_json`] and read by [`load`] or [`from_json`].
+//! Documents name one another by paths that [`link`] follows.
+//!
+//! A lossless format's document is its own struct, such as [`cartwheel_mkds::nkm::Nkm`]. The
+//! others are here:
+//!
+//! | For | Modules |
+//! |---|---|
+//! | DS files | [`art`], [`textures`], [`sound`], [`course`] |
+//! | PlayStation files | [`disc`], [`psx`], [`level`], [`reptar_data`] |
+//! | what other commands write | [`sprite_sheet`], [`replay`], [`baseline`] |
+//!
+//! # Example
+//!
+//! List what a conversion could not read:
+//!
+//! ```
+//! use cartwheel_library::{Format, Manifest, Status, from_json};
+//!
+//! let text = br#"{ "kind": "manifest", "format_version": 1, "assets": [
+//!     { "source": "a.kcl", "format": "kcl", "status": "converted", "outputs": ["a.kcl.json"] },
+//!     { "source": "b.spa", "format": "spa", "status": "failed", "error": "cut", "outputs": [] }
+//! ] }"#;
+//! let manifest: Manifest = from_json(text, "manifest.json".as_ref())?;
+//! let failed: Vec<_> = manifest.with_status(Status::Failed).map(|asset| asset.format).collect();
+//! assert_eq!(failed, [Format::Spa]);
+//! # Ok::<(), cartwheel_library::LoadError>(())
+//! ```
 
 pub mod art;
 pub mod baseline;

@@ -33,11 +33,11 @@ pub const CHARACTERS: [Character; 13] = [
 pub const KART_COUNT: usize = 37;
 
 /// The owner of a kart, and the letter in its model's name.
-pub fn kart_owner(kart: usize) -> Option<(Character, char)> {
+pub(crate) fn kart_owner(kart: usize) -> Option<(Character, char)> {
     (kart < KART_COUNT).then(|| (CHARACTERS[kart / 3], ['a', 'b', 'c'][kart % 3]))
 }
 
 /// A kart's name, such as `Mario b`.
-pub fn kart_name(kart: usize) -> Option<String> {
+pub(crate) fn kart_name(kart: usize) -> Option<String> {
     kart_owner(kart).map(|(owner, letter)| format!("{} {letter}", owner.title))
 }

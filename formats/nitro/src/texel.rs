@@ -45,7 +45,7 @@ impl TexelFormat {
     }
 
     /// The bits that one texel takes, not counting a 4×4 block's index word.
-    pub fn bits(self) -> usize {
+    pub(crate) fn bits(self) -> usize {
         match self {
             Self::Colors4 | Self::Blocks4x4 => 2,
             Self::Colors16 => 4,

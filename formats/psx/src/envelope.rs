@@ -58,7 +58,7 @@ struct Packed {
 
 impl Envelope {
     /// From the chip's two words, the first in the low half.
-    pub fn from_bits(bits: u32) -> Self {
+    pub(crate) fn from_bits(bits: u32) -> Self {
         let it = Packed::from_bits(bits);
         let ramp = |exponential, shift, step| Ramp { exponential, shift, step };
         Self {
@@ -72,7 +72,7 @@ impl Envelope {
     }
 
     /// The chip's two words. A value above its range is taken as the highest.
-    pub fn to_bits(&self) -> u32 {
+    pub(crate) fn bits(&self) -> u32 {
         Packed::new()
             .with_attack_exponential(self.attack.exponential)
             .with_attack_shift(self.attack.shift.min(31))
@@ -114,7 +114,7 @@ impl Level {
 
     pub(crate) fn new(envelope: Envelope) -> Self {
         // Packing holds each value within its range.
-        let envelope = Envelope::from_bits(envelope.to_bits());
+        let envelope = Envelope::from_bits(envelope.bits());
         Self { envelope, phase: Phase::Attack, level: 0, wait: 0 }
     }
 
@@ -178,7 +178,7 @@ mod tests {
         assert_eq!((envelope.decay_shift, envelope.sustain_level), (7, 10));
         assert_eq!(envelope.sustain, Ramp { exponential: false, shift: 5, step: 2 });
         assert_eq!(envelope.release, Ramp { exponential: true, shift: 13, step: 0 });
-        assert!(envelope.sustain_falls && envelope.to_bits() == 0x45AD_8D7A);
+        assert!(envelope.sustain_falls && envelope.bits() == 0x45AD_8D7A);
     }
 
     #[test]

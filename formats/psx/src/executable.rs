@@ -54,11 +54,6 @@ impl Executable {
         &self.header
     }
 
-    /// Whether `address` lies in the image.
-    pub fn contains(&self, address: u32) -> bool {
-        self.file_offset(address).is_some()
-    }
-
     fn file_offset(&self, address: u32) -> Option<usize> {
         let offset = address.checked_sub(self.header.load_address)? as usize;
         Some(offset.checked_add(HEADER_BYTES)?).filter(|&offset| offset < self.file.len())

@@ -12,7 +12,7 @@ pub const MODE2_BYTES: usize = 2336;
 /// Bytes of payload in a Mode 1 or Form 1 sector.
 pub const DATA_BYTES: usize = 2048;
 /// Bytes of payload in a Form 2 sector.
-pub const FORM2_BYTES: usize = 2324;
+pub(crate) const FORM2_BYTES: usize = 2324;
 /// The first bytes of every whole data sector.
 pub const SYNC: [u8; 12] = [0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0];
 /// Sectors in a second of a disc's own time, which is single speed.
@@ -30,6 +30,7 @@ const EDC: Crc<u32> = Crc::<u32>::new(&CRC_32_CD_ROM_EDC);
 
 /// How much of each sector a file keeps.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SectorSize {
     /// 2048 bytes: the payload alone.
     Data,
@@ -79,14 +80,14 @@ pub struct Submode {
 
 impl Submode {
     /// A sector of an ordinary file.
-    pub const DATA: Self = Self::new().with_data(true);
+    pub(crate) const DATA: Self = Self::new().with_data(true);
     /// A stream's data or video.
     pub const STREAM_DATA: Self = Self::DATA.with_real_time(true);
     /// XA sound.
     pub const SOUND: Self = Self::new().with_audio(true).with_form2(true).with_real_time(true);
 
     /// Whether the sector holds XA sound.
-    pub const fn is_sound(self) -> bool {
+    pub(crate) const fn is_sound(self) -> bool {
         self.audio() && self.form2()
     }
 }
@@ -114,7 +115,7 @@ impl Subheader {
     }
 
     /// The four bytes, which a sector stores twice.
-    pub const fn to_bytes(self) -> [u8; 4] {
+    pub(crate) const fn to_bytes(self) -> [u8; 4] {
         [self.file, self.channel, self.submode.into_bits(), self.coding]
     }
 }

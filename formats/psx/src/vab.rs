@@ -132,7 +132,7 @@ pub struct Tone {
     /// How its level rises and falls.
     #[brw(pad_before = 2)]
     #[br(map = Envelope::from_bits)]
-    #[bw(map = Envelope::to_bits)]
+    #[bw(map = Envelope::bits)]
     pub envelope: Envelope,
     /// The sample's number, from 1. The tone is silent if the bank has no such sample.
     #[brw(pad_before = 2, pad_after = 8)]

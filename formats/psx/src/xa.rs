@@ -20,7 +20,7 @@ use cartwheel_core::{Error, Reader, Result, Sound};
 use crate::adpcm::{Parameter, UNIT, XaHistory};
 
 /// The bytes of a sector's payload that hold sound.
-pub const SOUND_SIZE: usize = GROUPS * GROUP_SIZE;
+pub(crate) const SOUND_SIZE: usize = GROUPS * GROUP_SIZE;
 
 const GROUPS: usize = 18;
 const GROUP_SIZE: usize = 128;

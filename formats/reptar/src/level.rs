@@ -119,7 +119,7 @@ struct Vertex {
 
 impl Room {
     /// Whether a point lies within its bounds, edges included.
-    pub fn contains(&self, point: Point) -> bool {
+    pub(crate) fn contains(&self, point: Point) -> bool {
         is_within(point, self.min, self.max)
     }
 }

@@ -166,7 +166,7 @@ impl Slot {
     }
 
     /// Whether its file's whole path is known.
-    pub fn has_known_path(&self) -> bool {
+    pub(crate) fn has_known_path(&self) -> bool {
         !self.path.contains('*')
     }
 }

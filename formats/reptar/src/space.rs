@@ -55,7 +55,7 @@ impl Orientation {
     }
 
     /// The nearest to a rotation from the object's axes to the world's.
-    pub fn from_rotation(rotation: Quat) -> Self {
+    pub(crate) fn from_rotation(rotation: Quat) -> Self {
         Self(rotation.to_array().map(|part| Fx32::from_f64(part.into())))
     }
 

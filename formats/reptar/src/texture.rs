@@ -129,6 +129,7 @@ impl Texture {
 
 /// A part of video memory that one file fills.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Region {
     /// `DBnnA.RAW`, or the front end's `MENU.TEX`.
     Level,

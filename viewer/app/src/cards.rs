@@ -10,7 +10,7 @@ use crate::library::{Library, link};
 /// All that one disc's cards and messages are drawn with.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct CardArt {
+pub(crate) struct CardArt {
     /// The three fonts.
     pub fonts: Fonts,
     /// Their glyphs.
@@ -24,7 +24,7 @@ pub struct CardArt {
 
 impl CardArt {
     /// Loads the art of the disc that `file` was converted from.
-    pub fn load(library: &Library, file: &str) -> Result<Self, LoadError> {
+    pub(crate) fn load(library: &Library, file: &str) -> Result<Self, LoadError> {
         let output = |format, ending: &str| {
             let of_format = library.manifest.assets.iter().filter(|asset| asset.format == format);
             let outputs = of_format.flat_map(|asset: &Asset| &asset.outputs);
@@ -51,7 +51,7 @@ impl CardArt {
     }
 
     /// The screen of 512×240, once the card has shown for some of the game's frames.
-    pub fn draw(&self, card: &Card, frame: usize) -> Result<Picture> {
+    pub(crate) fn draw(&self, card: &Card, frame: usize) -> Result<Picture> {
         let screen = CardScreen {
             font: self.fonts.0[0].clone(),
             atlas: self.atlas.clone(),

@@ -53,7 +53,7 @@ impl Kind {
     pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The heading over items of this kind.
-    pub fn heading(self) -> &'static str {
+    pub(crate) fn heading(self) -> &'static str {
         match self {
             Self::Failed => "Failed",
             Self::Course => "Courses",
@@ -94,12 +94,12 @@ pub struct Item {
 
 impl Item {
     /// The last name in its path.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         last_name(&self.path)
     }
 
     /// Its name or, since every course's is the same, that of a course's archive.
-    pub fn title(&self) -> &str {
+    pub(crate) fn title(&self) -> &str {
         self.path.rsplit('/').nth(1).filter(|_| self.kind == Kind::Course).unwrap_or(self.name())
     }
 }
@@ -107,7 +107,7 @@ impl Item {
 /// Why no one item has a name.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum NotFound {
+pub(crate) enum NotFound {
     /// None has it.
     #[error("no asset is called {0:?}; `cartwheel info` lists the sources")]
     Missing(String),
@@ -143,14 +143,14 @@ impl Catalog {
     }
 
     /// The most interesting item: the first of the first kind that shows anything.
-    pub fn best(&self) -> Option<&Item> {
+    pub(crate) fn best(&self) -> Option<&Item> {
         self.items
             .iter()
             .min_by_key(|item| (matches!(item.kind, Kind::Failed | Kind::Other), item.kind))
     }
 
     /// The item that a user means by a source or an output, or by the last names of one.
-    pub fn find(&self, manifest: &Manifest, name: &str) -> Result<&Item, NotFound> {
+    pub(crate) fn find(&self, manifest: &Manifest, name: &str) -> Result<&Item, NotFound> {
         let wanted = name.replace('\\', "/");
         let wanted = wanted.trim_start_matches("./").trim_end_matches('/');
         let ending = format!("/{}", wanted.to_lowercase());

@@ -1,11 +1,15 @@
-//! Shows what is in a Cartwheel library. It reads converted files only.
+//! Shows and plays what is in a Cartwheel [`library`]. It reads converted files only.
+//!
+//! - Programs: the [`viewer`], whose items are a [`catalog`], and the player in [`play`].
+//! - Where they run: in a [`window`], or on a [`screen`] with no display.
+//! - Files: the [`gallery`], and previews of [`particles`].
 
-pub mod cards;
+mod cards;
 pub mod catalog;
 pub mod gallery;
 mod labels;
 pub mod library;
-pub mod overlays;
+mod overlays;
 pub mod particles;
 pub mod play;
 mod race;

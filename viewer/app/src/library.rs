@@ -30,12 +30,12 @@ impl Library {
     }
 
     /// Where a file is on disk.
-    pub fn path(&self, file: &str) -> PathBuf {
+    pub(crate) fn path(&self, file: &str) -> PathBuf {
         self.root.join(file)
     }
 
     /// A file's bytes.
-    pub fn bytes(&self, file: &str) -> Result<Vec<u8>, LoadError> {
+    pub(crate) fn bytes(&self, file: &str) -> Result<Vec<u8>, LoadError> {
         read_whole(&self.path(file))
     }
 
@@ -45,17 +45,17 @@ impl Library {
     }
 
     /// A `.glb`. What it holds that cannot be drawn goes to `warnings`.
-    pub fn model(&self, file: &str, warnings: &mut Warnings) -> Result<Model, LoadError> {
+    pub(crate) fn model(&self, file: &str, warnings: &mut Warnings) -> Result<Model, LoadError> {
         Model::read(&self.bytes(file)?, warnings).map_err(|error| self.invalid(file, error))
     }
 
     /// A PNG, or the first frame of an APNG.
-    pub fn texture(&self, file: &str) -> Result<Texture, LoadError> {
+    pub(crate) fn texture(&self, file: &str) -> Result<Texture, LoadError> {
         Texture::from_png(&self.bytes(file)?).map_err(|error| self.invalid(file, error))
     }
 
     /// The error for a file whose content is wrong.
-    pub fn invalid(&self, file: &str, mistake: impl ToString) -> LoadError {
+    pub(crate) fn invalid(&self, file: &str, mistake: impl ToString) -> LoadError {
         LoadError::Invalid { file: self.path(file), message: mistake.to_string() }
     }
 }

@@ -29,8 +29,9 @@ fn run((mut manager, mut random): (Manager, Random)) -> usize {
 fn updates(bencher: Bencher) {
     let mut archive = Spa::read(ARCHIVE, &mut Warnings::new()).unwrap();
     archive.resources.iter_mut().for_each(|resource| resource.emitter_life = 0);
-    let mut manager =
-        Manager::new(&archive, Settings { particle_slots: 4000, ..Settings::default() });
+    let mut settings = Settings::default();
+    settings.particle_slots = 4000;
+    let mut manager = Manager::new(&archive, settings);
     for resource in (0..archive.resources.len()).cycle().take(40) {
         manager.create(resource, Vector::ZERO).unwrap();
     }

@@ -25,6 +25,7 @@ pub enum DrawOrder {
 
 /// How a game sets a manager up. The default is that of a Mario Kart DS race.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Settings {
     /// How many emitters can run at once.
     pub emitter_slots: u16,
@@ -91,6 +92,7 @@ pub enum CreateError {
 
 /// When a game's own routine runs, around an emitter's update.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Moment {
     /// Before it emits.
     Before,

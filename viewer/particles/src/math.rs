@@ -9,17 +9,17 @@ pub const ONE: i32 = 4096;
 const HALF: i64 = 2048;
 
 /// The product of two fixed-point numbers. Halves round up.
-pub const fn multiply(a: i32, b: i32) -> i32 {
+pub(crate) const fn multiply(a: i32, b: i32) -> i32 {
     ((a as i64 * b as i64 + HALF) >> 12) as i32
 }
 
 /// Integer division towards zero. As on the console, dividing by zero gives the dividend.
-pub const fn divide(a: i32, b: i32) -> i32 {
+pub(crate) const fn divide(a: i32, b: i32) -> i32 {
     if b == 0 { a } else { a.wrapping_div(b) }
 }
 
 /// The remainder. As on the console, that of a division by zero is zero.
-pub const fn remainder(a: i32, b: i32) -> i32 {
+pub(crate) const fn remainder(a: i32, b: i32) -> i32 {
     if b == 0 { 0 } else { a.wrapping_rem(b) }
 }
 
@@ -92,11 +92,11 @@ impl Vector {
 
     /// Changes x, y and z, in that order.
     #[must_use]
-    pub fn map(self, mut change: impl FnMut(i32) -> i32) -> Self {
+    pub(crate) fn map(self, mut change: impl FnMut(i32) -> i32) -> Self {
         Self::new(change(self.x), change(self.y), change(self.z))
     }
 
-    /// Each component [multiplied](multiply) by `factor`.
+    /// Each component times `factor`, rounded to the nearest.
     #[must_use]
     pub fn scaled(self, factor: i32) -> Self {
         self.map(|component| multiply(component, factor))
@@ -110,7 +110,7 @@ impl Vector {
     }
 
     /// The dot product, rounded once.
-    pub fn dot(self, other: Self) -> i32 {
+    pub(crate) fn dot(self, other: Self) -> i32 {
         (self.wide_dot(other).wrapping_add(HALF) >> 12) as i32
     }
 
@@ -121,7 +121,7 @@ impl Vector {
 
     /// The cross product, rounded once.
     #[must_use]
-    pub fn cross(self, other: Self) -> Self {
+    pub(crate) fn cross(self, other: Self) -> Self {
         self.cross_with(other, |factors| {
             let [a, b, c, d] = factors.map(i64::from);
             ((a * b).wrapping_sub(c * d).wrapping_add(HALF) >> 12) as i32
@@ -130,7 +130,7 @@ impl Vector {
 
     /// The cross product of 16-bit vectors, in which each product is rounded by itself.
     #[must_use]
-    pub fn short_cross(self, other: Self) -> Self {
+    pub(crate) fn short_cross(self, other: Self) -> Self {
         self.cross_with(other, |[a, b, c, d]| {
             (multiply(a, b).wrapping_sub(multiply(c, d)) as i16).into()
         })
@@ -153,19 +153,19 @@ impl Vector {
 
     /// This row vector times a matrix. The result is rounded down.
     #[must_use]
-    pub fn through(self, [a, b, c]: Matrix) -> Self {
+    pub(crate) fn through(self, [a, b, c]: Matrix) -> Self {
         let columns = [[a.x, b.x, c.x], [a.y, b.y, c.y], [a.z, b.z, c.z]];
         columns.map(|column| (self.wide_dot(column.into()) >> 12) as i32).into()
     }
 }
 
 /// The matrix that applies `first`, then `second`.
-pub fn product(first: Matrix, second: Matrix) -> Matrix {
+pub(crate) fn product(first: Matrix, second: Matrix) -> Matrix {
     first.map(|row| row.through(second))
 }
 
 /// A turn about y.
-pub fn turn_about_y(angle: Angle) -> Matrix {
+pub(crate) fn turn_about_y(angle: Angle) -> Matrix {
     let (sin, cos) = angle.sin_cos();
     [Vector::new(cos, 0, -sin), Vector::Y, Vector::new(sin, 0, cos)]
 }

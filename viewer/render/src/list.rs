@@ -60,6 +60,7 @@ pub struct Fog {
 
 /// How fog thickens. These are the three curves of a Mario Kart DS course.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum FogCurve {
     /// Evenly.
     Linear,
@@ -104,6 +105,7 @@ pub enum Topology {
 
 /// The space that a batch's transform leads to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Space {
     /// The world's.
     World,

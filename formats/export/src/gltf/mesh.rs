@@ -43,6 +43,7 @@ pub struct Primitive {
 
 /// What a primitive's indices make.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Topology {
     /// Triangles, anticlockwise from the front.
     #[default]

@@ -29,6 +29,7 @@ pub fn orientation(rotation: Vector) -> Quat {
 
 /// One of a map's networks of points.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Route {
     /// What CPU drivers follow in a race.
     Cpu,

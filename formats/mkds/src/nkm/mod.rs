@@ -22,7 +22,7 @@ pub use places::{
 pub use routes::{BattleGroup, BattlePoint, Checkpoint, CpuPoint, DriftHint, Group, ItemPoint};
 
 /// The first four bytes of a course map.
-pub const MAGIC: &[u8; 4] = b"NKMD";
+pub(crate) const MAGIC: &[u8; 4] = b"NKMD";
 
 /// The version of a course map: 37 in the finished game; 30, 32 or 34 in unused courses.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

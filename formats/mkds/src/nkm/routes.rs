@@ -202,7 +202,7 @@ pub struct BattleGroup {
 
 impl BattleGroup {
     /// The indices of its points.
-    pub fn points(&self) -> Range<usize> {
+    pub(crate) fn points(&self) -> Range<usize> {
         Group { first: self.first, count: self.count, ..Group::default() }.points()
     }
 }

@@ -1,4 +1,4 @@
-//! Messages.
+//! BMG: a game's messages, with their escapes and attributes.
 
 mod text;
 
@@ -12,7 +12,7 @@ use text::Codec;
 pub use text::TextEncoding;
 
 /// The first eight bytes of a message file.
-pub const MAGIC: &[u8; 8] = b"MESGbmg1";
+pub(crate) const MAGIC: &[u8; 8] = b"MESGbmg1";
 const ALIGNMENT: usize = 32;
 const SPARE_BYTES: usize = 15;
 const USUAL_ID_HEADER: [u8; 6] = [0x10, 0, 0, 0, 0, 0];

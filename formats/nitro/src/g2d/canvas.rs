@@ -19,7 +19,7 @@ pub struct Rect {
 
 impl Rect {
     /// A rectangle at the origin.
-    pub fn sized(width: usize, height: usize) -> Self {
+    pub(crate) fn sized(width: usize, height: usize) -> Self {
         Self { x: 0, y: 0, width, height }
     }
 
@@ -62,7 +62,7 @@ impl Canvas {
     }
 
     /// Its colour numbers, in rows from the top.
-    pub fn numbers(&self) -> &[u16] {
+    pub(crate) fn numbers(&self) -> &[u16] {
         &self.numbers
     }
 

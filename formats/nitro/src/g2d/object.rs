@@ -106,23 +106,6 @@ struct Attributes {
 }
 
 impl Object {
-    /// A plain object of 16 colours.
-    pub fn new(position: [i16; 2], size: [u8; 2], tile: u16) -> Self {
-        Self {
-            position,
-            size,
-            tile,
-            depth: Depth::Four,
-            bank: 0,
-            priority: 0,
-            mode: ObjectMode::Normal,
-            flip: [false; 2],
-            is_hidden: false,
-            is_mosaic: false,
-            affine: None,
-        }
-    }
-
     /// The object that six bytes describe, unless its shape is the forbidden one.
     pub(super) fn from_bytes([a, b, c, d, e, f]: [u8; 6]) -> Option<Self> {
         let bits = Attributes::from_bits(u64::from_le_bytes([a, b, c, d, e, f, 0, 0]));

@@ -78,7 +78,7 @@ impl Palette {
     }
 
     /// The colour that a number on a canvas stands for, if the palette has it.
-    pub fn color(&self, number: u16) -> Option<Rgb555> {
+    pub(crate) fn color(&self, number: u16) -> Option<Rgb555> {
         let (number, bank_size) = (usize::from(number), self.depth.colors());
         let stored_bank = match &self.banks {
             Some(banks) => {

@@ -29,7 +29,7 @@ impl Default for Rotation {
 
 impl Rotation {
     /// No rotation.
-    pub const IDENTITY: Self = {
+    pub(crate) const IDENTITY: Self = {
         let (o, i) = (Fx16::ZERO, Fx16::ONE);
         Self([[i, o, o], [o, i, o], [o, o, i]])
     };
@@ -110,7 +110,7 @@ impl Node {
     }
 
     /// Its rest pose.
-    pub fn pose(&self) -> Pose {
+    pub(crate) fn pose(&self) -> Pose {
         Pose {
             translation: vector(self.translation),
             rotation: self.rotation.to_matrix(),

@@ -52,7 +52,7 @@ impl LocalTransform {
     };
 
     /// The same as one matrix.
-    pub fn to_affine(self) -> Affine3A {
+    pub(crate) fn to_affine(self) -> Affine3A {
         let outer = Mat3::from_diagonal(self.outer_scale);
         let linear = outer * Mat3::from_quat(self.rotation) * Mat3::from_diagonal(self.scale);
         Affine3A::from_mat3_translation(linear, self.translation)

@@ -39,7 +39,7 @@ pub struct TextureMatrix {
 
 impl TextureMatrix {
     /// No change.
-    pub const IDENTITY: Self = Self {
+    pub(crate) const IDENTITY: Self = Self {
         scale: [Fx32::ONE; 2],
         rotation: [Fx16::ZERO, Fx16::ONE],
         translation: [Fx32::ZERO; 2],

@@ -21,6 +21,7 @@ pub struct Performance {
 
 /// Something that a track does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Event {
     /// Sounds a note.
     Note {
@@ -37,6 +38,7 @@ pub enum Event {
 
 /// A setting of a track, from 0 to 127 unless it says otherwise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Control {
     /// The instrument, up to 32767.
     Program,

@@ -25,7 +25,7 @@ pub use texture::{Texture, TextureFormat, TextureLayout};
 use crate::texel::Texels;
 
 /// The first four bytes of a particle archive.
-pub const MAGIC: &[u8; 4] = b" APS";
+pub(crate) const MAGIC: &[u8; 4] = b" APS";
 const VERSION_1_21: [u8; 4] = *b"12_1";
 const HEADER_BYTES: usize = 32;
 

@@ -82,7 +82,7 @@ named_values! {
 
 impl TextureFormat {
     /// The hardware's format, if it is one.
-    pub fn texel_format(self) -> Option<TexelFormat> {
+    pub(crate) fn texel_format(self) -> Option<TexelFormat> {
         TexelFormat::from_number(self.number() as u8)
     }
 }

@@ -26,6 +26,7 @@ const READABLE: Attributes = Attributes::new().with_permissions(0x555);
 
 /// A file's bytes.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Content {
     /// An ordinary file.
     Data(Vec<u8>),

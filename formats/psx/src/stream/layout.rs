@@ -19,6 +19,7 @@ pub struct Layout {
 
 /// What a sector of a stream holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Medium {
     /// XA sound, whole or cut to 2048 bytes.
     Sound,

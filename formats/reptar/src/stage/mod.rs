@@ -70,6 +70,7 @@ fn size(template: &Template, boxes: &BTreeMap<u16, Vec<Bounds>>) -> u32 {
 
 /// How an object came to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Origin {
     /// Its placement made it.
     Placed,

@@ -10,11 +10,11 @@ use serde::Serialize;
 use super::{Layer, Record};
 
 /// The name of the collision's layer.
-pub const COLLISION: &str = "Collision";
+pub(crate) const COLLISION: &str = "Collision";
 /// The name of the checkpoints' layer.
-pub const CHECKPOINTS: &str = "Checkpoints";
+pub(crate) const CHECKPOINTS: &str = "Checkpoints";
 /// The name of the layer of the CPU drivers' route in a race.
-pub const CPU_ROUTE: &str = "CPU route";
+pub(crate) const CPU_ROUTE: &str = "CPU route";
 
 /// What a kart passes through is see-through, so that it hides none of the track.
 const TRIGGER_OPACITY: u8 = 70;
@@ -27,7 +27,7 @@ const HEAD: f32 = 1.2;
 const AREA_REACH: f32 = 50.0 / WORLD_UNITS_PER_MODEL_UNIT;
 
 /// Every prism, in the colour of its surface.
-pub fn collision(kcl: &Kcl) -> Layer {
+pub(crate) fn collision(kcl: &Kcl) -> Layer {
     let mut layer = Layer::new(COLLISION, Surface::Road.color());
     let mut prisms: Vec<_> = kcl.prisms.iter().copied().enumerate().collect();
     // This puts the legend in the surfaces' order.
@@ -61,7 +61,7 @@ fn describe(attribute: Attribute) -> String {
 }
 
 /// A layer for each kind of record that the map has.
-pub fn map(map: &Nkm) -> Vec<Layer> {
+pub(crate) fn map(map: &Nkm) -> Vec<Layer> {
     let headed = |name, color, section, points: &[Point]| {
         section_layer(name, color, section, points, |layer, it| {
             heading(layer, it.position, it.rotation)

@@ -23,7 +23,7 @@ fn metres(point: Point) -> Vec3 {
 }
 
 /// The height field's floors, walls and ceilings. It fails if there are too many.
-pub fn collision(field: &Collision) -> Result<Layer> {
+pub(crate) fn collision(field: &Collision) -> Result<Layer> {
     let mut layer = Layer::new(COLLISION, Side::Floor.look(FloorSurface::empty()).1);
     layer.is_one_sided = true;
     field.faces(|face| {
@@ -45,7 +45,11 @@ pub fn collision(field: &Collision) -> Result<Layer> {
 }
 
 /// A layer for each kind of record that the level has.
-pub fn markers(document: &LevelDocument, level: &Level, placements: &Placements) -> Vec<Layer> {
+pub(crate) fn markers(
+    document: &LevelDocument,
+    level: &Level,
+    placements: &Placements,
+) -> Vec<Layer> {
     let mut spots = Layer::new("Spawn spots", [0, 225, 225, 255]);
     for (group, members) in placements.spawn_groups.iter().enumerate() {
         for (index, spot) in members.iter().enumerate() {

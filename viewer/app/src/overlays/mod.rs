@@ -3,8 +3,8 @@
 //! Each [`Layer`] is made from the library's JSON, in the glTF files' metres. It draws itself over
 //! a scene, and tells which record lies under a point of the picture.
 
-pub mod course;
-pub mod level;
+pub(crate) mod course;
+pub(crate) mod level;
 mod pick;
 mod shapes;
 
@@ -34,7 +34,7 @@ const EDGE_COLOR: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.22);
 /// What a mark stands for.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Record {
+pub(crate) struct Record {
     /// Its name, and where it is in its document.
     pub title: String,
     /// Its fields.
@@ -43,7 +43,7 @@ pub struct Record {
 
 impl Record {
     /// The record of anything that can be written as JSON.
-    pub fn new(title: impl Into<String>, fields: impl Serialize) -> Self {
+    pub(crate) fn new(title: impl Into<String>, fields: impl Serialize) -> Self {
         Self { title: title.into(), fields: serde_json::to_value(fields).unwrap_or_default() }
     }
 }
@@ -71,7 +71,7 @@ impl Shapes {
 
 /// One kind of thing that can be shown over a scene.
 #[derive(Clone)]
-pub struct Layer {
+pub(crate) struct Layer {
     /// What it shows.
     pub name: &'static str,
     /// The colour of what is added next.
@@ -96,28 +96,28 @@ impl fmt::Debug for Layer {
 
 impl Layer {
     /// An empty layer.
-    pub fn new(name: &'static str, color: Rgba) -> Self {
+    pub(crate) fn new(name: &'static str, color: Rgba) -> Self {
         let (dots, lines, solid, translucent, legend, records) = Default::default();
         Self { name, color, legend, dots, lines, solid, translucent, is_one_sided: false, records }
     }
 
     /// Starts a record, to which the shapes that are added next belong.
-    pub fn mark(&mut self, record: impl Fn() -> Record + Send + Sync + 'static) {
+    pub(crate) fn mark(&mut self, record: impl Fn() -> Record + Send + Sync + 'static) {
         self.records.push(Arc::new(record));
     }
 
     /// Adds a point, which is drawn at one size however far away it is.
-    pub fn dot(&mut self, place: Vec3) {
+    pub(crate) fn dot(&mut self, place: Vec3) {
         self.dots.add([place], unit(self.color), self.last());
     }
 
     /// Adds a line.
-    pub fn line(&mut self, ends: [Vec3; 2]) {
+    pub(crate) fn line(&mut self, ends: [Vec3; 2]) {
         self.lines.add(ends, unit(self.color), self.last());
     }
 
     /// Adds a triangle, which is see-through if the colour is.
-    pub fn face(&mut self, corners: [Vec3; 3]) {
+    pub(crate) fn face(&mut self, corners: [Vec3; 3]) {
         let light = face_shade(corners);
         let (color, record) = (unit(self.color) * Vec3::splat(light).extend(1.0), self.last());
         if color.w < 1.0 {
@@ -127,22 +127,22 @@ impl Layer {
     }
 
     /// How many records it has.
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.records.len()
     }
 
     /// Whether it has none.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.records.is_empty()
     }
 
     /// One of its records.
-    pub fn record(&self, number: usize) -> Option<Record> {
+    pub(crate) fn record(&self, number: usize) -> Option<Record> {
         self.records.get(number).map(|record| record())
     }
 
     /// The box around its dots, lines and solid faces.
-    pub fn bounds(&self) -> Option<Bounds> {
+    pub(crate) fn bounds(&self) -> Option<Bounds> {
         Bounds::around(self.points())
     }
 
@@ -154,7 +154,7 @@ impl Layer {
     }
 
     /// Puts it over what a list has.
-    pub fn draw<'a>(&'a self, list: &mut DrawList<'a>) {
+    pub(crate) fn draw<'a>(&'a self, list: &mut DrawList<'a>) {
         let edges = self.edges(&list.camera);
         let mut add = |batch: Batch<'a>, tint, depth, bias| {
             if !batch.indices.is_empty() {

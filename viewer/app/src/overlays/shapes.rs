@@ -10,7 +10,7 @@ const CIRCLE_SIDES: usize = 24;
 
 impl Layer {
     /// Adds the edges of a box. Bits 0, 1 and 2 of a corner's index are its side in x, y and z.
-    pub fn cuboid(&mut self, corners: [Vec3; 8]) {
+    pub(crate) fn cuboid(&mut self, corners: [Vec3; 8]) {
         for (corner, axis) in (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, axis))) {
             if corner & axis == 0 {
                 self.line([corners[corner], corners[corner | axis]]);

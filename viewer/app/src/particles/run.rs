@@ -122,7 +122,8 @@ pub(super) struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub(super) fn new(archive: &'a Archive, options: &'a Options) -> Self {
-        let settings = Settings { particle_slots: options.particle_slots, ..Settings::default() };
+        let mut settings = Settings::default();
+        settings.particle_slots = options.particle_slots;
         let [yaw, pitch] = options.view.map(f32::to_radians);
         let rotation = Mat3::from_rotation_x(pitch) * Mat3::from_rotation_y(-yaw);
         Self { archive, options, manager: Manager::new(&archive.spa, settings), rotation }

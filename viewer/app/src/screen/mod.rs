@@ -1,7 +1,7 @@
 //! Paints a program's panels and scenes with the one renderer, in a window or with none.
 //!
 //! A [`Program`] lays itself out with egui, and puts 3D pictures among its widgets with
-//! [`paint_scene`]. A [`Screen`] turns that into pixels.
+//! `paint_scene`. A [`Screen`] turns that into pixels.
 
 mod painter;
 pub mod theme;
@@ -12,7 +12,7 @@ use cartwheel_core::{Picture, Result};
 use cartwheel_render::{DrawList, Frame};
 use egui::{Context, FullOutput, PaintCallback, Pos2, RawInput, Rect, Ui, Vec2, ViewportId};
 
-pub use self::painter::Painter;
+pub(crate) use self::painter::Painter;
 use self::painter::Scene;
 
 /// Above this many pixels, a scene on a high-density display is drawn at a pixel for each point.
@@ -34,12 +34,12 @@ impl<F: FnMut(&mut Ui)> Program for F {
 }
 
 /// Draws a list so that it fills `rect`, under whatever `ui` paints next.
-pub fn paint_scene(ui: &Ui, rect: Rect, list: &DrawList) {
+pub(crate) fn paint_scene(ui: &Ui, rect: Rect, list: &DrawList) {
     paint_frame(ui, rect, |frame| frame.draw(list));
 }
 
 /// The same, for a caller that needs the frame's size in pixels, or draws several lists.
-pub fn paint_frame(ui: &Ui, rect: Rect, draw: impl FnOnce(&mut Frame)) {
+pub(crate) fn paint_frame(ui: &Ui, rect: Rect, draw: impl FnOnce(&mut Frame)) {
     let density = ui.pixels_per_point();
     let is_huge = rect.area() * density * density > LARGEST_DENSE_SCENE;
     let zoom = if is_huge { (density as usize).max(1) } else { 1 };

@@ -20,7 +20,7 @@ pub(super) struct Scene {
 
 /// Paints what egui gives. It holds egui's textures, so it must see every frame's output.
 #[derive(Debug, Default)]
-pub struct Painter {
+pub(crate) struct Painter {
     textures: HashMap<TextureId, Image>,
 }
 
@@ -34,7 +34,7 @@ struct Image {
 
 impl Painter {
     /// Replaces the frame's pixels.
-    pub fn paint(&mut self, context: &Context, mut output: FullOutput, frame: &mut Frame) {
+    pub(crate) fn paint(&mut self, context: &Context, mut output: FullOutput, frame: &mut Frame) {
         let freed = std::mem::take(&mut output.textures_delta.free);
         self.update_textures(&mut output.textures_delta);
         let density = output.pixels_per_point;
@@ -63,7 +63,7 @@ impl Painter {
     }
 
     /// Takes the texture changes of a frame that is not painted.
-    pub fn update_textures(&mut self, changes: &mut TexturesDelta) {
+    pub(crate) fn update_textures(&mut self, changes: &mut TexturesDelta) {
         for (id, deltas) in changes.set.drain() {
             deltas.into_iter().for_each(|delta| self.update(id, delta));
         }

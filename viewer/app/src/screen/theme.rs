@@ -7,15 +7,15 @@ use egui::{Color32, Context, Shadow, TextStyle, Theme, vec2};
 use egui_system_font_provider::SystemFontProvider;
 
 /// What lies behind the panels.
-pub const PANEL: Color32 = Color32::from_rgb(0x1C, 0x1F, 0x27);
+pub(crate) const PANEL: Color32 = Color32::from_rgb(0x1C, 0x1F, 0x27);
 /// What lies behind a model or a picture.
-pub const STAGE: Color32 = Color32::from_rgb(0x28, 0x2E, 0x3C);
+pub(crate) const STAGE: Color32 = Color32::from_rgb(0x28, 0x2E, 0x3C);
 /// What lies behind text that is laid over a scene.
-pub const VEIL: Color32 = Color32::from_rgba_premultiplied(0x0E, 0x10, 0x16, 0xC8);
+pub(crate) const VEIL: Color32 = Color32::from_rgba_premultiplied(0x0E, 0x10, 0x16, 0xC8);
 /// What is chosen or playing.
-pub const ACCENT: Color32 = Color32::from_rgb(0xFF, 0xB4, 0x3C);
+pub(crate) const ACCENT: Color32 = Color32::from_rgb(0xFF, 0xB4, 0x3C);
 /// Ordinary text.
-pub const TEXT: Color32 = Color32::from_rgb(0xDC, 0xDF, 0xE6);
+pub(crate) const TEXT: Color32 = Color32::from_rgb(0xDC, 0xDF, 0xE6);
 
 /// Gives a context the look, and stops all that would move with no input.
 pub fn apply(context: &Context) {

@@ -12,7 +12,7 @@ pub struct Clip(Arc<Sound>);
 
 impl Clip {
     /// A clip of these samples. A loop that runs past the end is cut there.
-    pub fn new(mut sound: Sound) -> Result<Self> {
+    pub(crate) fn new(mut sound: Sound) -> Result<Self> {
         let Sound { rate, channels, .. } = sound;
         if rate == 0 || channels == 0 {
             return Err(Error::invalid_value(format!("{channels} channels at {rate} Hz")));
@@ -54,7 +54,7 @@ impl Clip {
     }
 
     /// How long it lasts, if it is played once.
-    pub fn seconds(&self) -> f64 {
+    pub(crate) fn seconds(&self) -> f64 {
         self.0.frames() as f64 / f64::from(self.0.rate)
     }
 

@@ -16,7 +16,7 @@ const HIGHEST_PITCH: f32 = 64.0;
 /// How a clip is played.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-pub struct Playback {
+pub(crate) struct Playback {
     /// Multiplies its samples.
     pub gain: f32,
     /// Multiplies its rate: 2 is an octave up.
@@ -33,7 +33,7 @@ impl Default for Playback {
 
 /// Names one playing of a clip. Once that has ended, the mixer ignores it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Voice(u64);
+pub(crate) struct Voice(u64);
 
 #[derive(Debug)]
 struct Playing {
@@ -101,15 +101,15 @@ pub struct Mixer(Arc<Mutex<State>>);
 
 impl Mixer {
     /// The frames in a second of what it mixes.
-    pub const RATE: u32 = 44_100;
+    pub(crate) const RATE: u32 = 44_100;
 
     /// A silent mixer.
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self::default()
     }
 
     /// Starts a clip.
-    pub fn play(&self, clip: &Clip, playback: Playback) -> Voice {
+    pub(crate) fn play(&self, clip: &Clip, playback: Playback) -> Voice {
         let mut state = self.state();
         if state.playing.len() >= MOST_VOICES {
             let oldest = state.playing.iter().position(|it| !it.playback.looping).unwrap_or(0);
@@ -122,17 +122,17 @@ impl Mixer {
     }
 
     /// Changes a voice's gain, over a few milliseconds.
-    pub fn set_gain(&self, voice: Voice, gain: f32) {
+    pub(crate) fn set_gain(&self, voice: Voice, gain: f32) {
         self.with(voice, |playing| playing.playback.gain = gain);
     }
 
     /// Changes a voice's pitch.
-    pub fn set_pitch(&self, voice: Voice, pitch: f32) {
+    pub(crate) fn set_pitch(&self, voice: Voice, pitch: f32) {
         self.with(voice, |playing| playing.playback.pitch = pitch);
     }
 
     /// Moves a voice to a time in its clip.
-    pub fn seek(&self, voice: Voice, seconds: f64) {
+    pub(crate) fn seek(&self, voice: Voice, seconds: f64) {
         self.with(voice, |playing| {
             let frame = seconds.max(0.0) * f64::from(playing.clip.sound().rate);
             playing.position = wrapped(frame.min(u32::MAX.into()), &playing.repeat());
@@ -140,22 +140,22 @@ impl Mixer {
     }
 
     /// The time that a voice has reached in its clip, unless it has ended.
-    pub fn position(&self, voice: Voice) -> Option<f64> {
+    pub(crate) fn position(&self, voice: Voice) -> Option<f64> {
         self.with(voice, |playing| playing.position / f64::from(playing.clip.sound().rate))
     }
 
     /// Ends a voice.
-    pub fn stop(&self, voice: Voice) {
+    pub(crate) fn stop(&self, voice: Voice) {
         self.state().playing.retain(|playing| playing.voice != voice);
     }
 
     /// Ends every voice.
-    pub fn stop_all(&self) {
+    pub(crate) fn stop_all(&self) {
         self.state().playing.clear();
     }
 
     /// Holds every voice where it is, or lets them go on.
-    pub fn set_paused(&self, is_paused: bool) {
+    pub(crate) fn set_paused(&self, is_paused: bool) {
         self.state().is_paused = is_paused;
     }
 

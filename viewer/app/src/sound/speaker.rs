@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::Mixer;
 
 /// A mixer that is heard while this lives or, with no device, only keeps time.
-pub struct Speaker {
+pub(crate) struct Speaker {
     mixer: Mixer,
     device: Option<device::Device>,
     why_silent: Option<String>,
@@ -13,7 +13,7 @@ pub struct Speaker {
 
 impl Speaker {
     /// Opens the default device, if there is one.
-    pub fn open() -> Self {
+    pub(crate) fn open() -> Self {
         let mixer = Mixer::new();
         match device::open(&mixer) {
             Ok(device) => Self { mixer, device: Some(device), why_silent: None },
@@ -22,23 +22,23 @@ impl Speaker {
     }
 
     /// A speaker that opens no device, and has nothing to say about that.
-    pub fn silent() -> Self {
+    pub(crate) fn silent() -> Self {
         Self { mixer: Mixer::new(), device: None, why_silent: None }
     }
 
     /// What it plays.
-    pub fn mixer(&self) -> &Mixer {
+    pub(crate) fn mixer(&self) -> &Mixer {
         &self.mixer
     }
 
     /// Why nothing will be heard. Of all the speakers in a process, one says so, once.
-    pub fn take_notice(&mut self) -> Option<String> {
+    pub(crate) fn take_notice(&mut self) -> Option<String> {
         static WAS_SAID: AtomicBool = AtomicBool::new(false);
         self.why_silent.take().filter(|_| !WAS_SAID.swap(true, Ordering::Relaxed))
     }
 
     /// Tells it that time has passed. With no device to draw on them, this moves the voices on.
-    pub fn advance(&self, seconds: f64) {
+    pub(crate) fn advance(&self, seconds: f64) {
         if self.device.is_none() {
             self.mixer.skip(seconds);
         }

@@ -30,7 +30,7 @@ use crate::stage::widgets::pressed;
 pub struct Options {
     /// A library, a file in one, or anything that can be converted. With none, the demo opens.
     pub input: Option<PathBuf>,
-    /// The item to show, as [`Catalog::find`](crate::catalog::Catalog::find) takes it.
+    /// The item to show: a source or an output of the manifest, or the last names of one.
     pub asset: Option<String>,
     /// How it looks.
     pub look: Look,

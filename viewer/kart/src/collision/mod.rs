@@ -57,12 +57,12 @@ bitflags! {
 
 impl Touched {
     /// The bit of one surface.
-    pub const fn of(surface: Surface) -> Self {
+    pub(crate) const fn of(surface: Surface) -> Self {
         Self::from_bits_retain(1 << surface.number())
     }
 
     /// Whether this surface was touched.
-    pub const fn has(self, surface: Surface) -> bool {
+    pub(crate) const fn has(self, surface: Surface) -> bool {
         self.contains(Self::of(surface))
     }
 }
@@ -116,7 +116,7 @@ const HIT_LIST: usize = 16;
 
 impl Contact {
     /// What each contact was made of. After sixteen, each replaces the last.
-    pub fn hits(&self) -> &[Attribute] {
+    pub(crate) fn hits(&self) -> &[Attribute] {
         &self.hits[..self.hit_count]
     }
 

@@ -23,7 +23,7 @@ pub(super) struct Flight {
 
 impl Kart {
     /// Whether a cannon has fired it, and it has not yet reached the target.
-    pub fn is_flying(&self) -> bool {
+    pub(crate) fn is_flying(&self) -> bool {
         matches!(self.condition, Condition::Flying(_))
     }
 

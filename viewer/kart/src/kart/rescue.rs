@@ -58,7 +58,7 @@ impl Kart {
     }
 
     /// Whether it is being lowered on to the course.
-    pub fn is_being_lowered(&self) -> bool {
+    pub(crate) fn is_being_lowered(&self) -> bool {
         matches!(self.condition, Condition::Lowered { .. })
     }
 

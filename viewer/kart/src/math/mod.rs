@@ -23,7 +23,7 @@ impl Fx {
     /// 0.0.
     pub const ZERO: Self = Self(0);
     /// 0.5.
-    pub const HALF: Self = Self(2048);
+    pub(crate) const HALF: Self = Self(2048);
     /// 1.0.
     pub const ONE: Self = Self(4096);
 

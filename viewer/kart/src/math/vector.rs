@@ -24,14 +24,14 @@ impl Vector {
     /// The origin.
     pub const ZERO: Self = Self::raw(0, 0, 0);
     /// One along x.
-    pub const X: Self = Self::raw(4096, 0, 0);
+    pub(crate) const X: Self = Self::raw(4096, 0, 0);
     /// One along y.
-    pub const Y: Self = Self::raw(0, 4096, 0);
+    pub(crate) const Y: Self = Self::raw(0, 4096, 0);
     /// One along z.
-    pub const Z: Self = Self::raw(0, 0, 4096);
+    pub(crate) const Z: Self = Self::raw(0, 0, 4096);
 
     /// A vector from components in which 4096 is 1.
-    pub const fn raw(x: i32, y: i32, z: i32) -> Self {
+    pub(crate) const fn raw(x: i32, y: i32, z: i32) -> Self {
         Self { x: Fx(x), y: Fx(y), z: Fx(z) }
     }
 

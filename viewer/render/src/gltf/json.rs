@@ -42,7 +42,7 @@ objects! {
         [] buffers: Vec<Buffer>,
     }
     Asset { [] generator: String, }
-    Scene { [] nodes: Vec<usize>, [] extras: Value, }
+    Scene { [] nodes: Vec<usize>, }
     Node {
         [] name: String,
         [] children: Vec<usize>,

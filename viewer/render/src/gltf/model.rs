@@ -2,7 +2,6 @@
 
 use cartwheel_core::{Result, Warnings, limits};
 use glam::{Affine3A, Mat4};
-use serde_json::Value;
 
 use super::file::{File, each, item, malformed};
 use super::material::{Images, Material};
@@ -23,7 +22,6 @@ pub struct Model {
     pub(super) skins: Vec<Skin>,
     pub(super) materials: Vec<Material>,
     clips: Vec<Clip>,
-    extras: Value,
 }
 
 impl Model {
@@ -48,7 +46,6 @@ impl Model {
             materials,
             skins: each(&json.skins, "skin", |skin| read_skin(&file, skin))?,
             clips: each(&json.animations, "animation", |clip| Clip::read(&file, clip, warnings))?,
-            extras: json.scenes.get(json.scene).map_or(Value::Null, |scene| scene.extras.clone()),
         };
         model.check_instances()?;
         Ok(model)
@@ -97,11 +94,6 @@ impl Model {
     /// The first clip with a name.
     pub fn clip(&self, name: &str) -> Option<&Clip> {
         self.clips.iter().find(|clip| clip.name == name)
-    }
-
-    /// The scene's `extras`, or null.
-    pub fn extras(&self) -> &Value {
-        &self.extras
     }
 
     /// The model at rest. It is cheap enough to make for every frame.
