@@ -41,7 +41,7 @@ pub(crate) fn model(name: &str, nodes: u8) -> Model {
     Model {
         nodes: (0..nodes).map(|node| Node::new(format!("n{node}"))).collect(),
         materials: vec![material],
-        shapes: vec![Shape { name: "s".into(), commands: list.collect() }],
+        shapes: vec![Shape::new("s", list.collect())],
         commands: chain
             .chain([shown, RenderCommand::Material(0), RenderCommand::Shape(0)])
             .collect(),

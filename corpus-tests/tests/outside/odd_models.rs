@@ -50,7 +50,7 @@ fn model(scaling_rule: ScalingRule) -> Model {
         scaling_rule,
         nodes: (0..3).map(node).collect(),
         materials: vec![material],
-        shapes: vec![Shape { name: "s".into(), commands: list.collect() }],
+        shapes: vec![Shape::new("s", list.collect())],
         commands: chain
             .chain([shown, RenderCommand::Material(0), RenderCommand::Shape(0)])
             .collect(),

@@ -201,10 +201,8 @@ impl Modeller {
 
         let mut commands = self.joint_commands(&blends);
         for (index, (&(node, material), quads)) in self.quads.iter().enumerate() {
-            let shape = Shape {
-                name: format!("polygon{index}"),
-                commands: self.list(node, material, quads, &blends),
-            };
+            let shape =
+                Shape::new(format!("polygon{index}"), self.list(node, material, quads, &blends));
             self.model.shapes.push(shape);
             commands.extend([
                 RenderCommand::LoadSlot(node),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bitfield_struct::bitfield;
 use cartwheel_core::{Error, Picture, Reader, Result, Rgb555, Warnings, Writer};
 
-use crate::g2d::{Depth, Mapping, Tiles};
+use crate::g2d::{Depth, Tiles};
 use crate::rom::crc16;
 
 /// The language of each title, in order. Early banners lack the last two.
@@ -66,8 +66,7 @@ struct Step {
 
 impl Icon {
     fn decode(bitmap: &[u8], palette: [Rgb555; 16]) -> Result<Self> {
-        let (size, mapping, data) = (Some([4, 4]), Mapping::TwoDimensional, bitmap.to_vec());
-        let tiles = Tiles { depth: Depth::Four, size, mapping, is_linear: false, data };
+        let tiles = Tiles { size: Some([4, 4]), ..Tiles::new(Depth::Four, bitmap.to_vec()) };
         let indices = tiles.draw(false, |_| 0)?.numbers().iter().map(|&it| it as u8).collect();
         Ok(Self { indices, palette })
     }

@@ -123,6 +123,17 @@ pub(crate) fn write(
     arrangement: Arrangement,
     blocks: &[(Tag, Vec<u8>)],
 ) -> Result<Vec<u8>> {
+    write_aligned(magic, version, arrangement, blocks, 4)
+}
+
+/// The same, with bodies padded to a multiple of `alignment`.
+pub(crate) fn write_aligned(
+    magic: &Tag,
+    version: u16,
+    arrangement: Arrangement,
+    blocks: &[(Tag, Vec<u8>)],
+    alignment: usize,
+) -> Result<Vec<u8>> {
     let mut file = Writer::new();
     file.bytes(magic).put([BYTE_ORDER_MARK, version]).put(0_u32);
     file.put([HEADER_SIZE as u16, narrow(blocks.len(), "the block count")?]);
@@ -134,8 +145,9 @@ pub(crate) fn write(
             let offset: u32 = narrow(file.position(), "a block's offset")?;
             file.put_at(HEADER_SIZE + 4 * index, offset);
         }
-        let size: u32 = narrow(BLOCK_HEADER_SIZE + body.len().next_multiple_of(4), "a block")?;
-        file.bytes(tag).put(size).bytes(body).align(4, 0);
+        let size: u32 =
+            narrow(BLOCK_HEADER_SIZE + body.len().next_multiple_of(alignment), "a block")?;
+        file.bytes(tag).put(size).bytes(body).zeros(size as usize - BLOCK_HEADER_SIZE - body.len());
     }
     let size: u32 = narrow(file.position(), "the file size")?;
     file.put_at(FILE_SIZE_OFFSET, size);

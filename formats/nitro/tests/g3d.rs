@@ -13,7 +13,7 @@ use cartwheel_nitro::texel::TexelFormat;
 use glam::Mat3;
 
 fn drawing(commands: Vec<GpuCommand>) -> Model {
-    let shapes = vec![Shape { name: "s".into(), commands }];
+    let shapes = vec![Shape::new("s", commands)];
     Model { shapes, commands: vec![RenderCommand::Shape(0)], ..Model::new("m") }
 }
 

@@ -6,11 +6,11 @@ use glam::{DAffine2, DVec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Canvas, Rect, labels};
+use super::{Canvas, PADDING, Rect, labels};
 
 const HEADER_SIZE: usize = 24;
 const TURN: f64 = 65536.0;
-const FRAME_PADDING: u16 = 0xBEEF;
+const VALUE_FILL: u8 = 0xCC;
 /// Sequences can share their frames, so the file's size does not bound them.
 const MOST_FRAMES: usize = 1 << 17;
 const OF_CELLS: u16 = 1;
@@ -202,14 +202,21 @@ impl Animations {
         Ok(Self { sequences: sequences.collect::<Result<_>>()? })
     }
 
-    /// Writes a NANR file, with a whole transform for every frame.
+    /// Writes a NANR file, with each sequence in the shortest form that holds it.
     pub fn write(&self) -> Result<Vec<u8>> {
         let (mut table, mut frames, mut values) = (Writer::new(), Writer::new(), Writer::new());
         for sequence in &self.sequences {
+            let all = |holds: fn(&Frame) -> bool| sequence.frames.iter().all(holds);
+            let value_kind =
+                match all(|frame| frame.scale == [Fx32::ONE; 2] && frame.rotation == 0.0) {
+                    true if all(|frame| frame.offset == [0; 2]) => ValueKind::Cell,
+                    true => ValueKind::Moved,
+                    false => ValueKind::Transformed,
+                };
             table.put(SequenceEntry {
                 frame_count: narrow(sequence.frames.len(), "a sequence's frame count")?,
                 loop_start: sequence.loop_start,
-                value_kind: ValueKind::Transformed,
+                value_kind,
                 target: if sequence.is_of_multi_cells { OF_MULTI_CELLS } else { OF_CELLS },
                 mode: Some(sequence.mode),
                 frames_offset: narrow(frames.position(), "the frames' offset")?,
@@ -219,10 +226,17 @@ impl Animations {
                     return Err(Error::invalid_value("a frame's rotation is not a number"));
                 }
                 frames.put(narrow::<u32>(values.position(), "a value's offset")?);
-                frames.put([frame.duration, FRAME_PADDING]);
+                frames.put([frame.duration, PADDING]);
                 let angle = (frame.rotation / 360.0 * TURN).round().rem_euclid(TURN) as u16;
-                values.put([frame.cell, angle]).put(frame.scale).put(frame.offset);
+                match value_kind {
+                    ValueKind::Cell => values.put(frame.cell),
+                    ValueKind::Transformed => {
+                        values.put(([frame.cell, angle], frame.scale, frame.offset))
+                    }
+                    ValueKind::Moved => values.put(([frame.cell, PADDING], frame.offset)),
+                };
             }
+            values.align(4, VALUE_FILL);
         }
         let total = self.sequences.iter().map(|sequence| sequence.frames.len()).sum();
         let mut body = Writer::new();
@@ -232,7 +246,8 @@ impl Animations {
             let offset: u32 = narrow(body.position(), "a table's offset")?;
             body.put_at(4 + 4 * index, offset).bytes(part.as_slice());
         }
-        let labels = labels::block(self.sequences.iter().map(|sequence| sequence.name.as_str()))?;
-        super::write(b"RNAN", &[(*b"KNBA", body.finish()), labels])
+        let labels =
+            self.sequences.iter().map(|sequence| sequence.name.as_str()).collect::<Vec<_>>();
+        labels::write(b"RNAN", (*b"KNBA", body.finish()), &labels)
     }
 }

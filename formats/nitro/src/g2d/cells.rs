@@ -54,6 +54,9 @@ pub struct Cell {
     /// The offset and size of its own part of the tiles, if the game loads one cell at a time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transfer: Option<[u32; 2]>,
+    /// The stored summary of its objects' reach and flips, by which a game skips work.
+    #[serde(skip)]
+    pub hints: u16,
     /// Its objects; the first is on top.
     pub objects: Vec<Object>,
 }
@@ -93,7 +96,7 @@ impl Cells {
         let mut transfers = transfers(body, header.transfers_offset)?;
         let mut total = 0;
         let mut read_cell = || {
-            let (count, _, offset): (u16, u16, u32) = table.read("its entry")?;
+            let (count, hints, offset): (u16, u16, u32) = table.read("its entry")?;
             total += usize::from(count);
             limits::check(total, MOST_OBJECTS, "objects")?;
             let bounds = has_bounds.then(|| table.read::<[i16; 4]>("its bounds")).transpose()?;
@@ -106,6 +109,7 @@ impl Cells {
             Ok(Cell {
                 bounds: bounds.map(|[max_x, max_y, min_x, min_y]| [min_x, min_y, max_x, max_y]),
                 transfer: transfers.as_mut().map(|list| list.read("its transfer")).transpose()?,
+                hints,
                 objects,
             })
         };
@@ -123,7 +127,7 @@ impl Cells {
         let (mut body, mut objects) = (Writer::new(), Writer::new());
         body.zeros(CELLS_OFFSET as usize);
         for cell in &self.cells {
-            body.put([narrow::<u16>(cell.objects.len(), "a cell's object count")?, 0]);
+            body.put([narrow::<u16>(cell.objects.len(), "a cell's object count")?, cell.hints]);
             body.put(narrow::<u32>(objects.position(), "a cell's offset")?);
             body.put(cell.bounds.map(|[min_x, min_y, max_x, max_y]| [max_x, max_y, min_x, min_y]));
             for object in &cell.objects {
@@ -149,8 +153,8 @@ impl Cells {
             reserved: [0; 2],
         };
         body.put_at(0, header);
-        let labels = labels::block(self.labels.iter().map(String::as_str))?;
-        super::write(b"RECN", &[(*b"KBEC", body.finish()), labels])
+        let labels: Vec<_> = self.labels.iter().map(String::as_str).collect();
+        labels::write(b"RECN", (*b"KBEC", body.finish()), &labels)
     }
 
     /// Where an object's pixels start, and the bytes between its rows of tiles.

@@ -2,9 +2,10 @@
 
 use cartwheel_core::{Result, Writer, narrow};
 
-use crate::container::{Container, Tag};
+use crate::container::{self, Arrangement, Container, Tag};
 
 const TAG: Tag = *b"LBAL";
+const EXTENSION_TAG: Tag = *b"TXEU";
 const LONGEST: usize = 200;
 
 /// The labels of a file. No count is stored: the offsets rise, and text reads as a huge one.
@@ -27,12 +28,21 @@ pub(super) fn read(file: &Container) -> Vec<String> {
     offsets.into_iter().map(label).collect()
 }
 
-pub(super) fn block<'a>(labels: impl Iterator<Item = &'a str>) -> Result<(Tag, Vec<u8>)> {
+/// Writes a file of one block and its labels, which Nintendo's converter does not pad.
+pub(super) fn write(magic: &Tag, block: (Tag, Vec<u8>), labels: &[&str]) -> Result<Vec<u8>> {
     let (mut body, mut text) = (Writer::new(), Writer::new());
     for label in labels {
         body.put(narrow::<u32>(text.position(), "a label's offset")?);
         text.bytes(label.as_bytes()).zeros(1);
     }
     body.bytes(text.as_slice());
-    Ok((TAG, body.finish()))
+    let blocks = [block, (TAG, body.finish()), (EXTENSION_TAG, vec![0; 4])];
+    let count = if labels.iter().all(|label| label.is_empty()) { 1 } else { blocks.len() };
+    container::write_aligned(
+        magic,
+        super::FIRST_VERSION,
+        Arrangement::BackToBack,
+        &blocks[..count],
+        1,
+    )
 }

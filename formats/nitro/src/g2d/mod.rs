@@ -26,13 +26,16 @@ use crate::container::{self, Arrangement, Container, Tag};
 
 /// Pixels along a tile's side.
 const TILE: usize = 8;
+const FIRST_VERSION: u16 = 0x100;
+/// What fills a spare half of a word.
+const PADDING: u16 = 0xBEEF;
 
 fn open<'a>(bytes: &'a [u8], magic: &Tag, warnings: &mut Warnings) -> Result<Container<'a>> {
     Container::read(bytes, magic, Arrangement::BackToBack, warnings)
 }
 
 fn write(magic: &Tag, blocks: &[(Tag, Vec<u8>)]) -> Result<Vec<u8>> {
-    container::write(magic, 0x100, Arrangement::BackToBack, blocks)
+    container::write(magic, FIRST_VERSION, Arrangement::BackToBack, blocks)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use cartwheel_core::{Picture, Result, Rgb555, Rgba, Warnings, Writer, limits, na
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Canvas, Depth};
+use super::{Canvas, Depth, PADDING};
 
 const MOST_COLORS: usize = 1 << u16::BITS;
 const COLORS_OFFSET: u32 = 16;
@@ -70,7 +70,7 @@ impl Palette {
         let mut blocks = vec![(*b"TTLP", body.finish())];
         if let Some(banks) = &self.banks {
             let mut body = Writer::new();
-            body.put([narrow::<u16>(banks.len(), "the bank count")?, 0]);
+            body.put([narrow::<u16>(banks.len(), "the bank count")?, PADDING]);
             body.put(BANKS_OFFSET).put(banks);
             blocks.push((*b"PMCP", body.finish()));
         }

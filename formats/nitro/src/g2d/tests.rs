@@ -18,13 +18,7 @@ fn read<T>(
 /// Eight-bit tiles, each filled with its number plus 1, but for a clear top left pixel.
 fn numbered_tiles() -> Tiles {
     let data = (0..64 * 64).map(|at| if at % 64 == 0 { 0 } else { (at / 64 + 1) as u8 }).collect();
-    Tiles {
-        depth: Depth::Eight,
-        size: None,
-        mapping: Mapping::TwoDimensional,
-        is_linear: false,
-        data,
-    }
+    Tiles::new(Depth::Eight, data)
 }
 
 #[test]

@@ -7,7 +7,8 @@ use cartwheel_core::{Error, Result, Warnings, Writer, narrow};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Canvas, Mapping, Rect, TILE};
+use super::{Canvas, FIRST_VERSION, Mapping, Rect, TILE};
+use crate::container::{self, Arrangement};
 
 const NO_SIZE: u16 = 0xFFFF;
 const PIXELS_OFFSET: u32 = 24;
@@ -72,6 +73,10 @@ pub struct Tiles {
     pub is_linear: bool,
     /// The pixels, with the left one in a byte's low bits.
     pub data: Vec<u8>,
+    /// The x, y, width and height in tiles that they had on the artist's sheet, if it says.
+    pub sheet_place: Option<[u16; 4]>,
+    /// The file's version. Those that are known, 0x100 and 0x101, have the same layout.
+    pub version: u16,
 }
 
 #[derive(BinRead, BinWrite)]
@@ -87,6 +92,19 @@ struct Header {
 }
 
 impl Tiles {
+    /// Tiles in order, with no size and 2D mapping.
+    pub fn new(depth: Depth, data: Vec<u8>) -> Self {
+        Self {
+            depth,
+            size: None,
+            mapping: Mapping::TwoDimensional,
+            is_linear: false,
+            data,
+            sheet_place: None,
+            version: FIRST_VERSION,
+        }
+    }
+
     /// Cuts rows of colour indices into tiles. Both sides must be multiples of eight.
     pub fn from_indices(depth: Depth, width: usize, indices: &[u8]) -> Result<Self> {
         let fits = |&index: &u8| usize::from(index) < depth.colors();
@@ -103,13 +121,14 @@ impl Tiles {
         };
         let tiles = |pixels| narrow(pixels / TILE, "the size in tiles");
         let size = Some([tiles(width)?, tiles(indices.len() / width)?]);
-        let linear = Self { depth, size, mapping: Mapping::TwoDimensional, is_linear: true, data };
+        let linear = Self { size, is_linear: true, ..Self::new(depth, data) };
         Ok(Self { is_linear: false, data: linear.tiled().into_owned(), ..linear })
     }
 
     /// Reads an NCGR file.
     pub fn read(bytes: &[u8], warnings: &mut Warnings) -> Result<Self> {
-        let block = super::open(bytes, b"RGCN", warnings)?.require(b"RAHC")?;
+        let file = super::open(bytes, b"RGCN", warnings)?;
+        let block = file.require(b"RAHC")?;
         let header: Header = { block.body }.read("the tiles' header")?;
         let depth = Depth::from_code(header.depth).ok_or_else(|| {
             let message = format!("tiles have depth 3 or 4, not {}", header.depth);
@@ -132,6 +151,8 @@ impl Tiles {
             mapping,
             is_linear: header.is_linear == 1,
             data: data.unwrap_or(stored).to_vec(),
+            sheet_place: file.find(b"SOPC").and_then(|mut block| block.body.read("the place").ok()),
+            version: file.version,
         })
     }
 
@@ -155,7 +176,10 @@ impl Tiles {
             offset: PIXELS_OFFSET,
         });
         body.bytes(&self.data);
-        super::write(b"RGCN", &[(*b"RAHC", body.finish())])
+        let mut blocks = vec![(*b"RAHC", body.finish())];
+        blocks
+            .extend(self.sheet_place.map(|place| (*b"SOPC", place.map(u16::to_le_bytes).concat())));
+        container::write(b"RGCN", self.version, Arrangement::BackToBack, &blocks)
     }
 
     /// How many tiles there are.

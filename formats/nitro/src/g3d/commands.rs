@@ -113,6 +113,9 @@ mod opcode {
     pub(super) const STORES: u8 = 0x20;
     pub(super) const LOADS: u8 = 0x40;
     pub(super) const INVERSE: u8 = 0x20;
+    /// Hints for the console's cache of materials.
+    pub(super) const USED_AGAIN: u8 = 0x20;
+    pub(super) const USED_BEFORE: u8 = 0x40;
 }
 
 /// How many of each thing a model has, which bounds the operands.
@@ -171,7 +174,7 @@ pub(super) fn read(
                 let mut list = start.at(code.size32("a list's offset")?, "a display list")?;
                 let list = list.take(code.size32("a list's size")?, "a display list")?;
                 budget.spend(list.remaining() / 4)?;
-                RenderCommand::List(display_list::read(list, warnings)?)
+                RenderCommand::List(display_list::read(list, warnings)?.0)
             }
             opcode::SCALE if byte & opcode::INVERSE == 0 => RenderCommand::ScaleUp,
             opcode::SCALE => RenderCommand::ScaleDown,
@@ -214,13 +217,27 @@ impl Slots {
 pub(super) fn write(commands: &[RenderCommand]) -> Result<Vec<u8>> {
     let mut out = Writer::new();
     let mut lists = Vec::new();
-    for command in commands {
+    let [mut first_uses, mut last_uses] = [[usize::MAX; 256], [0; 256]];
+    for (at, command) in commands.iter().enumerate() {
+        if let &RenderCommand::Material(material) = command {
+            let material = usize::from(material);
+            (first_uses[material], last_uses[material]) = (first_uses[material].min(at), at);
+        }
+    }
+    for (at, command) in commands.iter().enumerate() {
         match *command {
             RenderCommand::Visibility { node, is_visible } => {
                 out.put([opcode::VISIBILITY, node, is_visible.into()])
             }
             RenderCommand::LoadSlot(slot) => out.put([opcode::LOAD_SLOT, slot]),
-            RenderCommand::Material(material) => out.put([opcode::MATERIAL, material]),
+            RenderCommand::Material(material) => {
+                let hint = match usize::from(material) {
+                    material if at < last_uses[material] => opcode::USED_AGAIN,
+                    material if at > first_uses[material] => opcode::USED_BEFORE,
+                    _ => 0,
+                };
+                out.put([opcode::MATERIAL | hint, material])
+            }
             RenderCommand::Shape(shape) => out.put([opcode::SHAPE, shape]),
             RenderCommand::Node {
                 node,
@@ -243,7 +260,7 @@ pub(super) fn write(commands: &[RenderCommand]) -> Result<Vec<u8>> {
                 out.put([opcode::MIX, store, narrow(terms.len(), "a blend's count")?]).put(terms)
             }
             RenderCommand::List(ref list) => {
-                lists.push((out.position(), display_list::write(list)));
+                lists.push((out.position(), display_list::write(list, &Default::default())));
                 out.put(opcode::LIST).zeros(8)
             }
             RenderCommand::ScaleUp => out.put(opcode::SCALE),

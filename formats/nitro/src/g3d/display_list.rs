@@ -34,6 +34,10 @@ pub enum GpuCommand {
     Vertex([Fx16; 3]),
 }
 
+/// The commands of a list whose vertices are not stored in their usual form. Only an exact rewrite needs it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct VertexForms(Vec<(usize, u8)>);
+
 mod opcode {
     pub(super) const LOAD_SLOT: u8 = 0x14;
     pub(super) const SCALE: u8 = 0x1B;
@@ -67,9 +71,12 @@ mod opcode {
 }
 
 /// Reads a whole list, leaving out the commands that do not shape a model.
-pub(super) fn read(mut list: Reader, warnings: &mut Warnings) -> Result<Vec<GpuCommand>> {
+pub(super) fn read(
+    mut list: Reader,
+    warnings: &mut Warnings,
+) -> Result<(Vec<GpuCommand>, VertexForms)> {
     let mut commands = Vec::with_capacity(list.remaining() / 6);
-    let mut last_vertex = [0; 3];
+    let (mut last_vertex, mut is_first, mut forms) = ([0; 3], true, VertexForms::default());
     while list.remaining() >= 4 {
         let group = list;
         for code in list.array::<4>("a group of opcodes")? {
@@ -77,12 +84,20 @@ pub(super) fn read(mut list: Reader, warnings: &mut Warnings) -> Result<Vec<GpuC
                 .ok_or_else(|| group.malformed(format!("{code:#04x} is no 3D engine command")))?;
             let Ok(parameters) = list.take(4 * words, "a command") else {
                 warnings.push("a display list's size ends it inside a command");
-                return Ok(commands);
+                return Ok((commands, forms));
             };
-            commands.extend(command(code, parameters, &mut last_vertex, warnings)?);
+            let before = last_vertex;
+            let command = command(code, parameters, &mut last_vertex, warnings)?;
+            is_first |= code == opcode::BEGIN;
+            if matches!(command, Some(GpuCommand::Vertex(_)))
+                && code != usual_form(last_vertex, before, std::mem::take(&mut is_first))
+            {
+                forms.0.push((commands.len(), code));
+            }
+            commands.extend(command);
         }
     }
-    Ok(commands)
+    Ok((commands, forms))
 }
 
 fn command(
@@ -127,26 +142,76 @@ fn command(
     Ok(Some(command))
 }
 
-/// Packs a list. Every vertex takes the full form.
-pub(super) fn write(commands: &[GpuCommand]) -> Vec<u8> {
+fn write_vertex(out: &mut Writer, form: u8, vertex: [i16; 3], last: [i16; 3]) -> &mut Writer {
+    let [x, y, z] = vertex;
+    match form {
+        opcode::VERTEX_YZ => out.put([y, z]),
+        opcode::VERTEX_XZ => out.put([x, z]),
+        opcode::VERTEX_XY => out.put([x, y]),
+        opcode::VERTEX_SHORT => out.put(pack_tens(vertex.map(|value| value >> 6))),
+        opcode::VERTEX_STEP => out.put(pack_tens(step(last, vertex))),
+        _ => out.put(vertex),
+    }
+}
+
+fn step(from: [i16; 3], to: [i16; 3]) -> [i16; 3] {
+    std::array::from_fn(|axis| to[axis].wrapping_sub(from[axis]))
+}
+
+fn holds(form: u8, vertex: [i16; 3], last: [i16; 3]) -> bool {
+    match form {
+        opcode::VERTEX_YZ => vertex[0] == last[0],
+        opcode::VERTEX_XZ => vertex[1] == last[1],
+        opcode::VERTEX_XY => vertex[2] == last[2],
+        opcode::VERTEX_SHORT => vertex.iter().all(|value| value % 64 == 0),
+        opcode::VERTEX_STEP => step(last, vertex).iter().all(|value| (-512..512).contains(value)),
+        _ => true,
+    }
+}
+
+/// The form that Nintendo's converter mostly gives a vertex. The first of a run stands alone.
+fn usual_form(vertex: [i16; 3], last: [i16; 3], is_first: bool) -> u8 {
+    use opcode::*;
+    let forms: &[u8] = match is_first {
+        true => &[VERTEX_SHORT],
+        false => &[VERTEX_YZ, VERTEX_XZ, VERTEX_XY, VERTEX_SHORT, VERTEX_STEP],
+    };
+    forms.iter().copied().find(|&form| holds(form, vertex, last)).unwrap_or(VERTEX)
+}
+
+fn pack_tens(values: [i16; 3]) -> u32 {
+    let [x, y, z] = values.map(|value| value.clamp(-512, 511) as u32 & 0x3FF);
+    x | y << 10 | z << 20
+}
+
+/// Packs a list.
+pub(super) fn write(commands: &[GpuCommand], forms: &VertexForms) -> Vec<u8> {
     let mut packed: Vec<(u8, Writer)> = Vec::new();
-    let mut is_open = false;
-    for &command in commands {
+    let (mut is_open, mut is_first, mut last_vertex) = (false, true, [0; 3]);
+    for (index, &command) in commands.iter().enumerate() {
         if matches!(command, GpuCommand::Begin(_)) && std::mem::replace(&mut is_open, true) {
             packed.push((opcode::END, Writer::new()));
         }
         let mut out = Writer::new();
         let (code, _) = match command {
-            GpuCommand::Begin(kind) => (opcode::BEGIN, out.put(kind as u8)),
+            GpuCommand::Begin(kind) => {
+                is_first = true;
+                (opcode::BEGIN, out.put(kind as u8))
+            }
             GpuCommand::LoadSlot(slot) => (opcode::LOAD_SLOT, out.put(slot)),
             GpuCommand::Scale(scale) => (opcode::SCALE, out.put(scale)),
             GpuCommand::Color(color) => (opcode::COLOR, out.put(color)),
-            GpuCommand::Normal(normal) => {
-                let [x, y, z] = normal.map(|value| value.clamp(-512, 511) as u32 & 0x3FF);
-                (opcode::NORMAL, out.put(x | y << 10 | z << 20))
-            }
+            GpuCommand::Normal(normal) => (opcode::NORMAL, out.put(pack_tens(normal))),
             GpuCommand::TexCoord(coordinates) => (opcode::TEX_COORD, out.put(coordinates)),
-            GpuCommand::Vertex(position) => (opcode::VERTEX, out.put(position)),
+            GpuCommand::Vertex(position) => {
+                let vertex = position.map(|value| value.0);
+                let last = std::mem::replace(&mut last_vertex, vertex);
+                let usual = usual_form(vertex, last, std::mem::take(&mut is_first));
+                let stored =
+                    forms.0.binary_search_by_key(&index, |it| it.0).map(|at| forms.0[at].1);
+                let form = stored.ok().filter(|&form| holds(form, vertex, last)).unwrap_or(usual);
+                (form, write_vertex(&mut out, form, vertex, last))
+            }
         };
         packed.push((code, out));
     }
@@ -157,6 +222,10 @@ pub(super) fn write(commands: &[GpuCommand]) -> Vec<u8> {
         out.put(group.iter().map(|(code, _)| *code).collect::<Vec<_>>()).align(4, 0);
         for (_, parameters) in group {
             out.bytes(parameters.as_slice()).align(4, 0);
+        }
+        // The hardware needs a word after a group whose last command has no parameter.
+        if group.get(3).is_none_or(|(code, _)| *code == opcode::END) {
+            out.zeros(4);
         }
     }
     out.finish()
@@ -169,7 +238,7 @@ mod tests {
     fn read_words(words: &[u32]) -> Result<(Vec<GpuCommand>, Vec<String>)> {
         let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         let mut warnings = Warnings::new();
-        Ok((read(Reader::new(&bytes), &mut warnings)?, warnings.into_vec()))
+        Ok((read(Reader::new(&bytes), &mut warnings)?.0, warnings.into_vec()))
     }
 
     #[test]
@@ -198,6 +267,37 @@ mod tests {
     }
 
     #[test]
+    fn each_vertex_takes_one_word_where_it_can() {
+        let run = [[64, 0, -64], [64, 5, 6], [7, 5, 8], [9, 10, 8], [8, 11, 10], [1, 2, 3000]];
+        let commands = run.map(|position| GpuCommand::Vertex(position.map(Fx16)));
+        let words = [
+            0x2526_2724_u32,
+            0x3FF0_0001,
+            0x6_0005,
+            0x8_0007,
+            0xA_0009,
+            0x2328,
+            0x20_07FF,
+            0x2_0001,
+            3000,
+            0,
+        ];
+        assert_eq!(
+            write(&commands, &VertexForms::default()),
+            words.map(u32::to_le_bytes).as_flattened()
+        );
+    }
+
+    #[test]
+    fn an_unusual_form_is_kept_while_it_holds_its_vertex() {
+        let bytes = [0x2826_u32, 0x2_0001, 0, 0].map(u32::to_le_bytes).concat();
+        let (mut commands, forms) = read(Reader::new(&bytes), &mut Warnings::new()).unwrap();
+        assert_eq!(write(&commands, &forms), bytes);
+        commands[0] = GpuCommand::Vertex([Fx16(1); 3]);
+        assert_eq!(write(&commands, &forms)[..2], [0x23, 0x28]);
+    }
+
+    #[test]
     fn every_command_reads_back() {
         let commands = [
             GpuCommand::Begin(PrimitiveKind::QuadStrip),
@@ -208,6 +308,11 @@ mod tests {
             GpuCommand::Begin(PrimitiveKind::Triangles),
             GpuCommand::Vertex([Fx16(-1), Fx16(2), Fx16(-3)]),
         ];
-        assert_eq!(read(Reader::new(&write(&commands)), &mut Warnings::new()).unwrap(), commands);
+        assert_eq!(
+            read(Reader::new(&write(&commands, &VertexForms::default())), &mut Warnings::new())
+                .unwrap()
+                .0,
+            commands
+        );
     }
 }

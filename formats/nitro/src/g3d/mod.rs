@@ -19,7 +19,7 @@ mod texture;
 mod texture_matrix;
 
 pub use commands::{Billboard, MixTerm, RenderCommand, Slots};
-pub use display_list::{GpuCommand, PrimitiveKind};
+pub use display_list::{GpuCommand, PrimitiveKind, VertexForms};
 pub use draw::{Draw, Drawing, Mapping, Placement, Shade, Vertex};
 pub use material::{
     Material, MaterialFlags, PolygonAttributes, PolygonMode, TexCoordSource, TextureParameters,

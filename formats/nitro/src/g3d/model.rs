@@ -6,8 +6,8 @@ use cartwheel_core::{Error, Fx16, Fx32, Reader, Result, Warnings};
 use super::budget::Budget;
 use super::commands::{self, Counts};
 use super::{
-    GpuCommand, Material, Node, RenderCommand, TextureMatrixMode, TextureSet, dictionary,
-    display_list, material, texture,
+    GpuCommand, Material, Node, RenderCommand, TextureMatrixMode, TextureSet, VertexForms,
+    dictionary, display_list, material, texture,
 };
 use crate::container::{Arrangement, Container, Tag};
 
@@ -45,6 +45,8 @@ pub struct Shape {
     pub name: String,
     /// Its vertices and their settings.
     pub commands: Vec<GpuCommand>,
+    /// How its vertices were stored.
+    pub vertex_forms: VertexForms,
 }
 
 /// What a model's header says of its geometry. Fan tools often get it wrong.
@@ -105,7 +107,7 @@ pub struct Model {
     pub commands: Vec<RenderCommand>,
     /// For a skinned model, each node's 4×3 matrix from the bind pose to its own space.
     pub inverse_binds: Vec<[[Fx32; 3]; 4]>,
-    /// What its header claims. The writer works this out afresh.
+    /// What its header claims. With `None`, the writer works it out.
     pub stated: Option<Statistics>,
 }
 
@@ -193,7 +195,7 @@ impl Model {
     }
 }
 
-/// The inverse binds, as far as a blend needs them. Other models may hold any offset here.
+/// The inverse binds of a model that blends. Other models may hold any offset here.
 fn read_inverse_binds(
     model: Reader,
     header: &Header,
@@ -208,10 +210,19 @@ fn read_inverse_binds(
         return Ok(Vec::new());
     }
     let mut table = model.at(header.inverse_binds_offset as usize, "its inverse binds")?;
-    (0..=last).map(|_| table.take(INVERSE_BIND_SIZE, "an inverse bind")?.read("a matrix")).collect()
+    let stored = header.size.saturating_sub(header.inverse_binds_offset) as usize;
+    let whole = (stored.min(table.remaining()) / INVERSE_BIND_SIZE).min(header.counts[0].into());
+    (0..whole.max(usize::from(last) + 1))
+        .map(|_| table.take(INVERSE_BIND_SIZE, "an inverse bind")?.read("a matrix"))
+        .collect()
 }
 
 impl Shape {
+    /// A shape of these commands.
+    pub fn new(name: impl Into<String>, commands: Vec<GpuCommand>) -> Self {
+        Self { name: name.into(), commands, vertex_forms: VertexForms::default() }
+    }
+
     fn read(
         name: String,
         mut data: Reader,
@@ -221,6 +232,7 @@ impl Shape {
         let [_, _, offset, size]: [u32; 4] = data.read("its header")?;
         let list = data.at(offset as usize, "its list")?.take(size as usize, "its list")?;
         budget.spend(list.remaining() / 4)?;
-        Ok(Self { name, commands: display_list::read(list, warnings)? })
+        let (commands, vertex_forms) = display_list::read(list, warnings)?;
+        Ok(Self { name, commands, vertex_forms })
     }
 }

@@ -1,6 +1,6 @@
 //! Writing NSBMD files.
 
-use cartwheel_core::{Fx32, Result, Warnings, Writer, narrow};
+use cartwheel_core::{Result, Warnings, Writer, narrow};
 
 use super::model::{HEADER_SIZE, Header, MAGIC, MODELS_TAG, VERSION};
 use super::node::reciprocal;
@@ -10,8 +10,10 @@ use super::{
 };
 use crate::container::{self, Arrangement};
 
+const SHAPE_HEADER_SIZE: u16 = 16;
+
 impl ModelFile {
-    /// Writes an NSBMD file that draws the same. Vertices take their longest form.
+    /// Writes an NSBMD file that draws the same, laid out as Nintendo's converter would.
     pub fn write(&self) -> Result<Vec<u8>> {
         let models = self.models.iter().map(|model| Ok((model.name.as_str(), model.write()?)));
         let mut body = Writer::new();
@@ -26,13 +28,21 @@ impl ModelFile {
 
 impl Model {
     fn write(&self) -> Result<Vec<u8>> {
-        let statistics = self.draw(&mut Warnings::new())?.statistics(self);
+        let statistics = match self.stated {
+            Some(stated) => stated,
+            None => self.draw(&mut Warnings::new())?.statistics(self),
+        };
         let mut nodes = Writer::new();
         let items: Vec<_> = self.nodes.iter().map(|node| (&*node.name, node.write())).collect();
         dictionary::write_items(&mut nodes, 0, &items)?;
-        let mut shapes = Writer::new();
-        let items: Vec<_> = self.shapes.iter().map(|shape| (&*shape.name, shape.write())).collect();
-        dictionary::write_items(&mut shapes, 0, &items)?;
+        let (mut shapes, mut lists) = (Writer::new(), Vec::new());
+        // The headers come first, and then all the lists.
+        let items = self.shapes.iter().enumerate().map(|(index, shape)| {
+            let to_lists = (self.shapes.len() - index) * usize::from(SHAPE_HEADER_SIZE);
+            (&*shape.name, shape.write(to_lists, &mut lists))
+        });
+        dictionary::write_items(&mut shapes, 0, &items.collect::<Vec<_>>())?;
+        shapes.bytes(&lists);
         let mut inverse_binds = Writer::new();
         for matrix in &self.inverse_binds {
             inverse_binds.put(matrix).put(&matrix[..3]);
@@ -53,7 +63,7 @@ impl Model {
             first_unused_slot: self.first_unused_slot(),
             position_scale: [self.position_scale, reciprocal(self.position_scale)],
             statistics,
-            inverse_box_scale: reciprocal(statistics.box_scale.max(Fx32::ONE)),
+            inverse_box_scale: reciprocal(statistics.box_scale),
         };
         out.put_at(0, header);
         Ok(out.finish())
@@ -72,8 +82,8 @@ impl Model {
 }
 
 impl Shape {
-    fn write(&self) -> Vec<u8> {
-        const HEADER_SIZE: u16 = 16;
+    /// Adds its list to `lists`, which start `to_lists` bytes after the header that it returns.
+    fn write(&self, to_lists: usize, lists: &mut Vec<u8>) -> Vec<u8> {
         let contents = self.commands.iter().map(|command| match command {
             GpuCommand::Normal(_) => 1,
             GpuCommand::Color(_) => 2,
@@ -82,9 +92,11 @@ impl Shape {
             _ => 0,
         });
         let flags = contents.fold(0, |flags, flag| flags | flag);
-        let list = display_list::write(&self.commands);
+        let list = display_list::write(&self.commands, &self.vertex_forms);
         let mut out = Writer::new();
-        out.put([0, HEADER_SIZE]).put([flags, HEADER_SIZE.into(), list.len() as u32]).bytes(&list);
+        out.put([0, SHAPE_HEADER_SIZE])
+            .put([flags, to_lists + lists.len(), list.len()].map(|it| it as u32));
+        lists.extend(list);
         out.finish()
     }
 }

@@ -1,15 +1,15 @@
 //! NSBCA: the transforms of a model's nodes, which it finds by index.
 
 use bitfield_struct::bitfield;
-use cartwheel_core::{Context, Error, Fx16, Fx32, Reader, Result, Writer, narrow};
+use cartwheel_core::{Context, Fx16, Fx32, Reader, Result, Writer, narrow};
 use glam::{Mat3, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::track::Info;
-use super::{Layout, Track};
+use super::{Layout, Track, joint_writer};
 use crate::g3d::budget::Budget;
-use crate::g3d::node::{Pivot, reciprocal, vector};
+use crate::g3d::node::{Pivot, vector};
 use crate::g3d::{Pose, Rotation};
 
 /// The keys of an NSBCA clip.
@@ -59,15 +59,6 @@ impl<T> Part<T> {
         })
     }
 
-    /// Writes the tracks through `tracks`, which says which are constant. Returns the flags.
-    fn write(&self, tracks: impl FnOnce(&T) -> Result<u8>) -> Result<u8> {
-        Ok(match self {
-            Self::Identity => 1,
-            Self::Model => 2,
-            Self::Animated(animated) => tracks(animated)? << 2,
-        })
-    }
-
     fn pick<V>(&self, identity: V, model: V, animated: impl FnOnce(&T) -> V) -> V {
         match self {
             Self::Identity => identity,
@@ -79,20 +70,20 @@ impl<T> Part<T> {
 
 /// Each part has a bit for "identity", one for "the model's", and one for each constant track.
 #[bitfield(u32)]
-struct Tag {
-    is_identity: bool,
+pub(super) struct Tag {
+    pub(super) is_identity: bool,
     #[bits(5)]
-    translation: u8,
+    pub(super) translation: u8,
     #[bits(3)]
-    rotation: u8,
+    pub(super) rotation: u8,
     #[bits(5)]
-    scale: u8,
+    pub(super) scale: u8,
     #[bits(10)]
     __: u16,
-    node: u8,
+    pub(super) node: u8,
 }
 
-const PIVOT_REFERENCE: u16 = 0x8000;
+pub(super) const PIVOT_REFERENCE: u16 = 0x8000;
 
 impl JointClip {
     /// The pose of each of a model's nodes at a frame, given their `rest` poses.
@@ -136,26 +127,9 @@ impl Layout for JointClip {
     }
 
     fn write(&self, out: &mut Writer, frames: u16) -> Result<()> {
-        /// A tag, and a constant or an offset for each of seven tracks.
-        const LARGEST_NODE: usize = 4 + 7 * 8;
         let flags = u32::from(self.blends_frames) | u32::from(self.blends_loop) << 1;
         out.put(narrow::<u16>(self.nodes.len(), "the node count")?).put(flags);
-        let tables = out.position();
-        let offsets = out.zeros(8).position();
-        let first_node = out.zeros(2 * self.nodes.len()).align(4, 0).position();
-        out.zeros(LARGEST_NODE * self.nodes.len());
-
-        let mut sink = Sink { out, frames, pivots: Vec::new(), bases: Vec::new() };
-        for (index, tracks) in self.nodes.iter().enumerate() {
-            let (offset, node) = (first_node + LARGEST_NODE * index, sink.node(tracks)?);
-            sink.out.put_at(offsets + 2 * index, narrow::<u16>(offset, "a node's offset")?);
-            sink.out.put_at(offset, node);
-        }
-        let Sink { pivots, bases, .. } = sink;
-        let pivots_offset = out.position() as u32;
-        let bases_offset = out.put(pivots).align(4, 0).position() as u32;
-        out.put(bases).put_at(tables, [pivots_offset, bases_offset]);
-        Ok(())
+        joint_writer::write(&self.nodes, out, frames)
     }
 }
 
@@ -237,76 +211,11 @@ fn unpack_basis(words: [i16; 5]) -> Rotation {
     Rotation([x, y, z].map(|row| row.map(|value| Fx16(value as i16))))
 }
 
-fn pack_basis(Rotation([x, y, _]): Rotation) -> [i16; 5] {
+pub(super) fn pack_basis(Rotation([x, y, _]): Rotation) -> [i16; 5] {
     let [a, b, c, d, e, f] = [x[0], x[1], x[2], y[0], y[1], y[2]].map(|v| v.0.clamp(-4096, 4095));
-    [(a, 9), (b, 6), (c, 3), (d, 0), (e, 12)].map(|(value, shift)| value << 3 | (f >> shift & 7))
-}
-
-struct Sink<'a> {
-    out: &'a mut Writer,
-    frames: u16,
-    pivots: Vec<(u16, Fx16, Fx16)>,
-    bases: Vec<[i16; 5]>,
-}
-
-impl Sink<'_> {
-    /// Appends a node's samples, and returns its tag and tracks.
-    fn node(&mut self, tracks: &JointTracks) -> Result<Vec<u8>> {
-        let mut data = Writer::new();
-        data.zeros(4);
-        let translation = tracks.translation.write(|t| self.axes(&mut data, t, |value| [value]))?;
-        let rotation = tracks.rotation.write(|track| {
-            let references = track.try_map(|&rotation| self.reference(rotation))?;
-            self.track(&mut data, &references)
-        })?;
-        let scale = tracks.scale.write(|t| self.axes(&mut data, t, |s| [s, reciprocal(s)]))?;
-        let tag =
-            Tag::new().with_translation(translation).with_rotation(rotation).with_scale(scale);
-        data.put_at(0, tag.with_node(tracks.node).into_bits());
-        Ok(data.finish())
-    }
-
-    fn axes<const N: usize>(
-        &mut self,
-        data: &mut Writer,
-        tracks: &[Track<Fx32>; 3],
-        stored: fn(Fx32) -> [Fx32; N],
-    ) -> Result<u8> {
-        (0..3).try_fold(0, |constant, axis| {
-            let track = tracks[axis].try_map(|&value| Ok(stored(value)))?;
-            Ok(constant | self.track(data, &track)? << axis)
-        })
-    }
-
-    /// Writes a track, and returns 1 if it is constant.
-    fn track<T>(&mut self, data: &mut Writer, track: &Track<T>) -> Result<u8>
-    where
-        T: for<'a> binrw::BinWrite<Args<'a> = ()>,
-    {
-        let Some(written) = track.write_samples(self.out, self.frames)? else {
-            data.put(&track.values()[0]).align(4, 0);
-            return Ok(1);
-        };
-        data.put([Info::of(written)?.into_bits(), written.offset]);
-        Ok(0)
-    }
-
-    fn reference(&mut self, rotation: Rotation) -> Result<u16> {
-        let (flag, count) = match Pivot::of(rotation) {
-            Some(Pivot { form, a, b }) => {
-                self.pivots.push((form, a, b));
-                (PIVOT_REFERENCE, self.pivots.len())
-            }
-            None => {
-                self.bases.push(pack_basis(rotation));
-                (0, self.bases.len())
-            }
-        };
-        if count > PIVOT_REFERENCE.into() {
-            return Err(Error::invalid_value("a clip has more than 32768 rotations of one form"));
-        }
-        Ok(flag | (count - 1) as u16)
-    }
+    let spread = f & 0x1FFF;
+    [(a, 9), (b, 6), (c, 3), (d, 0), (e, 12)]
+        .map(|(value, shift)| value << 3 | (spread >> shift & 7))
 }
 
 #[cfg(test)]

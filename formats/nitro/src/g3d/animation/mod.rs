@@ -5,6 +5,7 @@
 mod color;
 mod flip_book;
 mod joint;
+mod joint_writer;
 mod texture_matrix;
 mod track;
 mod visibility;

@@ -6,7 +6,7 @@ use cartwheel_core::{Fx16, Fx32, Reader, Result, Writer};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::track::Spacing;
+use super::track::{Spacing, shortened};
 use super::{Layout, Track, write_by_material};
 use crate::g3d::budget::Budget;
 use crate::g3d::{TextureMatrix, dictionary};
@@ -85,12 +85,15 @@ impl Layout for TextureMatrixClip {
     fn write(&self, out: &mut Writer, frames: u16) -> Result<()> {
         write_by_material::<_, 40>(out.zeros(2), &self.materials, |tracks, out| {
             let mut entry = Writer::new();
-            tracks.scale.iter().try_for_each(|track| write(track, &mut entry, out, frames))?;
-            write(&tracks.rotation, &mut entry, out, frames)?;
+            tracks
+                .scale
+                .iter()
+                .try_for_each(|track| write_number(track, &mut entry, out, frames))?;
+            write(&tracks.rotation, false, &mut entry, out, frames)?;
             tracks
                 .translation
                 .iter()
-                .try_for_each(|track| write(track, &mut entry, out, frames))?;
+                .try_for_each(|track| write_number(track, &mut entry, out, frames))?;
             Ok((&tracks.material, entry))
         })
     }
@@ -136,17 +139,39 @@ impl<'a> Source<'a, '_> {
     }
 }
 
-fn write<T>(track: &Track<T>, entry: &mut Writer, out: &mut Writer, frames: u16) -> Result<()>
+fn write_number(
+    track: &Track<Fx32>,
+    entry: &mut Writer,
+    out: &mut Writer,
+    frames: u16,
+) -> Result<()> {
+    match (track, track.try_map(|&value| shortened(value))) {
+        (Track::Sampled { .. }, Ok(short)) => write(&short, true, entry, out, frames),
+        // A constant has 32 bits, whatever its flag says.
+        (_, short) => write(track, short.is_ok(), entry, out, frames),
+    }
+}
+
+fn write<T>(
+    track: &Track<T>,
+    is_short: bool,
+    entry: &mut Writer,
+    out: &mut Writer,
+    frames: u16,
+) -> Result<()>
 where
     T: for<'a> BinWrite<Args<'a> = ()>,
 {
+    let info = Info::new().with_is_short(is_short);
     match track.write_samples(out, frames)? {
         Some(written) => {
-            let info = Info::new().with_last_field(written.last_field);
+            let info = info.with_last_field(written.last_field);
             entry.put([info.with_step_bits(written.step_bits).0, written.offset])
         }
         None => {
-            let info = Info::new().with_last_field(frames).with_is_constant(true);
+            // Nintendo's converter leaves a copy among the samples.
+            out.put(&track.values()[0]);
+            let info = info.with_last_field(frames).with_is_constant(true);
             entry.put(info.0).put(&track.values()[0])
         }
     };

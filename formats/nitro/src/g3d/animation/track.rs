@@ -131,6 +131,11 @@ impl<T> Track<T> {
     }
 }
 
+/// The value in 16 bits, if it fits.
+pub(super) fn shortened(value: Fx32) -> Result<Fx16> {
+    i16::try_from(value.0).map(Fx16).map_err(Error::invalid_value)
+}
+
 impl<T: Sample> Track<T> {
     /// The value at a frame. Past the samples' end, the last one holds.
     pub fn at(&self, frame: usize) -> T {
