@@ -58,6 +58,19 @@ fn an_added_prism_gets_into_the_octree() {
 }
 
 #[test]
+fn a_triangle_typed_by_its_corners_becomes_a_prism() {
+    let mut document = KCL.json(&sample());
+    let raised = CORNERS.map(|[x, _, z]| [x, 500.0, z]);
+    document["new_triangles"] = json!([{ "corners": raised, "surface": "boost_pad" }]);
+    let edited: Kcl =
+        cartwheel_library::from_json(document.to_string().as_bytes(), "a".as_ref()).unwrap();
+    let (kcl, _) = KCL.read(&edited.write().unwrap()).unwrap();
+    let attribute = Attribute::of(Surface::BoostPad);
+    assert_eq!(kcl.prisms[1], Prism { position: 1, attribute, ..kcl.prisms[0] });
+    assert_eq!(kcl.octree.prisms_at(raised[0].map(Fx32::from_f64)), Some(&[1][..]));
+}
+
+#[test]
 fn a_triangle_gives_the_known_prism() {
     let attribute = Attribute::of(Surface::Road);
     let kcl = Kcl::from_triangles(&[Triangle { corners: CORNERS, attribute }]).unwrap();

@@ -20,8 +20,29 @@ const ROOT_GRID_SHIFT: u32 = 3;
 impl Kcl {
     /// Collision for these triangles, in their order. Those with no area are left out.
     pub fn from_triangles(triangles: &[Triangle]) -> Result<Self> {
-        let (mut positions, mut normals) = (Pool::default(), Pool::default());
-        let mut prisms = Vec::new();
+        let mut kcl = Self {
+            thickness: THICKNESS,
+            sphere_radius: SPHERE_RADIUS,
+            positions: Vec::new(),
+            normals: Vec::new(),
+            prisms: Vec::new(),
+            new_triangles: Vec::new(),
+            octree: Octree::default(),
+            layout: Layout::default(),
+        };
+        kcl.add(triangles)?;
+        kcl.refresh_octree()?;
+        Ok(kcl)
+    }
+
+    /// Turns its new triangles into prisms.
+    pub fn add_new_triangles(&mut self) -> Result<()> {
+        let new: Vec<_> = self.new_triangles.drain(..).map(Triangle::from).collect();
+        self.add(&new).map_err(|error| error.within("new_triangles"))
+    }
+
+    fn add(&mut self, triangles: &[Triangle]) -> Result<()> {
+        let (mut positions, mut normals) = (Pool::of(&self.positions), Pool::of(&self.normals));
         for (index, triangle) in triangles.iter().enumerate() {
             let fixed = |value: f64| {
                 Fx32::checked_from_f64(value).ok_or_else(|| {
@@ -38,7 +59,7 @@ impl Kcl {
                 narrow(normals.index(unit.to_array().map(Fx16::from_f64)), "a normal's index")
             };
             let position = positions.index(a.to_array().map(Fx32::from_f64));
-            prisms.push(Prism {
+            self.prisms.push(Prism {
                 height: fixed((c - a).dot(edges[2]))?,
                 position: narrow(position, "a position's index")?,
                 face_normal: normal(face)?,
@@ -46,21 +67,12 @@ impl Kcl {
                 attribute: triangle.attribute,
             });
         }
-        let mut kcl = Self {
-            thickness: THICKNESS,
-            sphere_radius: SPHERE_RADIUS,
-            positions: positions.values,
-            normals: normals.values,
-            prisms,
-            octree: Octree::default(),
-            layout: Layout::default(),
-        };
-        kcl.refresh_octree()?;
-        Ok(kcl)
+        (self.positions, self.normals) = (positions.values, normals.values);
+        Ok(())
     }
 }
 
-/// Distinct values, in the order in which they were first seen.
+/// Values in the order in which they were first seen. Only one that it lacks is added.
 #[derive(Default)]
 struct Pool<T> {
     values: Vec<T>,
@@ -68,6 +80,10 @@ struct Pool<T> {
 }
 
 impl<T: Ord + Clone> Pool<T> {
+    fn of(values: &[T]) -> Self {
+        Self { values: values.to_vec(), indices: values.iter().cloned().zip(0..).collect() }
+    }
+
     fn index(&mut self, value: T) -> usize {
         *self.indices.entry(value).or_insert_with_key(|value| {
             self.values.push(value.clone());

@@ -7,6 +7,7 @@ mod octree;
 
 use binrw::{BinRead, BinWrite};
 use cartwheel_core::exact::{Corrections, Record, checksum, is_default};
+use cartwheel_core::fields::Bits;
 use cartwheel_core::{Error, Fx16, Fx32, Reader, Result, Warnings, Writer, narrow};
 use glam::DVec3;
 use schemars::JsonSchema;
@@ -33,6 +34,9 @@ pub struct Kcl {
     pub normals: Vec<[Fx16; 3]>,
     /// The triangles.
     pub prisms: Vec<Prism>,
+    /// Triangles to add, by their corners. They become the last prisms on writing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub new_triangles: Vec<NewTriangle>,
     /// The prisms near each point. If it is left out or stale, a new one is built on writing.
     #[serde(default)]
     pub octree: Octree,
@@ -80,6 +84,26 @@ pub struct Prism {
     pub attribute: Attribute,
 }
 
+/// A triangle that is not yet a prism.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewTriangle {
+    /// In world units, counter-clockwise seen from the front.
+    pub corners: [Vector; 3],
+    /// What it is made of.
+    pub surface: Surface,
+    /// Its material or number, as in a prism's attribute.
+    #[serde(default)]
+    pub variant: Bits<3>,
+}
+
+impl From<NewTriangle> for Triangle {
+    fn from(NewTriangle { corners, surface, variant }: NewTriangle) -> Self {
+        let corners = corners.map(|corner| corner.map(Fx32::to_f64));
+        Self { corners, attribute: Attribute { variant, ..Attribute::of(surface) } }
+    }
+}
+
 /// A prism by its corners.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Triangle {
@@ -105,6 +129,7 @@ impl Kcl {
             positions: read_between(file, positions, normals, 12, "a position")?,
             normals: read_between(file, normals, prisms, 6, "a normal")?,
             prisms: read_between(file, prisms, octree, PRISM_BYTES, "a prism")?,
+            new_triangles: Vec::new(),
             octree: Octree::default(),
             layout: Layout::default(),
         };
@@ -154,11 +179,12 @@ impl Kcl {
         Corrections::apply(self.layout.corrections.as_ref(), out.finish())
     }
 
-    /// Makes an edited document fit for queries: builds a new octree if it is missing or stale,
+    /// Makes an edited document fit for queries: adds its new triangles, builds a new octree if it is missing or stale,
     /// and checks every index.
     pub fn refresh_octree(&mut self) -> Result<()> {
         if self.octree_is_stale() {
             self.check_prisms()?;
+            self.add_new_triangles()?;
             self.octree = build::octree(self)?;
             self.octree.built_for = Some(self.geometry_checksum());
             self.layout = Layout::default();
@@ -166,9 +192,10 @@ impl Kcl {
         self.check()
     }
 
-    /// The triangle of each prism that has one.
+    /// The triangle of each prism that has one, and then the new ones.
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> + '_ {
-        self.prisms.iter().filter_map(|prism| self.triangle(prism))
+        let new = self.new_triangles.iter().copied().map(Triangle::from);
+        self.prisms.iter().filter_map(|prism| self.triangle(prism)).chain(new)
     }
 
     /// A prism's triangle, unless its edges never meet or an index dangles.
@@ -192,6 +219,7 @@ impl Kcl {
 
     fn octree_is_stale(&self) -> bool {
         self.octree.roots.is_empty()
+            || !self.new_triangles.is_empty()
             || self.octree.built_for.is_some_and(|sum| sum != self.geometry_checksum())
     }
 

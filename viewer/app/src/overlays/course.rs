@@ -29,6 +29,8 @@ const AREA_REACH: f32 = 50.0 / WORLD_UNITS_PER_MODEL_UNIT;
 /// Every prism, in the colour of its surface.
 pub(crate) fn collision(kcl: &Kcl) -> Layer {
     let mut layer = Layer::new(COLLISION, Surface::Road.color());
+    let mut whole = kcl.clone();
+    let kcl = whole.add_new_triangles().map_or(kcl, |()| &whole);
     let mut prisms: Vec<_> = kcl.prisms.iter().copied().enumerate().collect();
     // This puts the legend in the surfaces' order.
     prisms.sort_by_key(|(_, prism)| prism.attribute.surface);
