@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use schemars::Schema;
 use serde::de::value::{MapAccessDeserializer, StringDeserializer};
-use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 
 use crate::pretty::Pretty;
-use crate::{Document, read_whole};
+use crate::{Document, mistakes, read_whole};
 
 /// The fields around a document's own. `$schema` is what editors add to find the schema.
 const ENVELOPE_FIELDS: [&str; 3] = ["kind", "format_version", "$schema"];
@@ -107,12 +107,19 @@ fn check_envelope<T: Document>(Envelope { kind, format_version }: Envelope) -> R
     Ok(())
 }
 
-fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
-    let mut deserializer = serde_json::Deserializer::from_str(text);
-    let value =
-        serde_path_to_error::deserialize(&mut deserializer).map_err(|error| error.to_string())?;
-    deserializer.end().map_err(|error| error.to_string())?;
-    Ok(value)
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let attempt = |text: &str| {
+        let mut deserializer = serde_json::Deserializer::from_str(text);
+        let value = serde_path_to_error::deserialize(&mut deserializer)
+            .map_err(|error| mistakes::explain(&error, error.inner(), text))?;
+        deserializer.end().map_err(|error| mistakes::explain(&error, &error, text))?;
+        Ok(value)
+    };
+    // Many scripts write every number with a point, and to JSON 3.0 is 3.
+    attempt(text).or_else(|mistake| match mistakes::without_empty_fractions(text) {
+        Some(plain) => attempt(&plain),
+        None => Err(mistake),
+    })
 }
 
 /// A document without its envelope. `#[serde(flatten)]` would lose the line and the field of a
@@ -230,6 +237,28 @@ mod tests {
         assert!(error.contains("line 6"), "{error}");
         let error = read(TEXT.replace("points", "pionts")).unwrap_err();
         assert!(error.contains("unknown field `pionts`") && error.contains("line 4"), "{error}");
+    }
+
+    #[test]
+    fn a_whole_number_may_have_a_point() {
+        assert_eq!(read(TEXT.replace(": 1,", ": 1.00,")), Ok(sample()));
+        let error = read(TEXT.replace(": 1,", ": 1.05,")).unwrap_err();
+        assert!(error.contains("`1.05`, expected a whole number from 0 to 4294967295"), "{error}");
+        let error =
+            read(TEXT.replace("sample", r#"\"1.0 "#).replace(": 1,", ": 1.0,")).unwrap_err();
+        assert!(error.contains("1.0 "), "{error}");
+    }
+
+    #[test]
+    fn what_is_not_json_is_quoted() {
+        for (from, to, quoted) in [
+            ("{", "// mine\n{", r#"line 1 column 1, before "// mine""#),
+            ("2.0", "NaN", r#"before "NaN]""#),
+            ("\"points\"", "“points”", r#"before "“points”: [""#),
+        ] {
+            let error = read(TEXT.replace(from, to)).unwrap_err();
+            assert!(error.ends_with(quoted), "{error}");
+        }
     }
 
     #[test]

@@ -41,6 +41,7 @@ mod json;
 pub mod level;
 mod link;
 mod manifest;
+mod mistakes;
 mod pretty;
 pub mod psx;
 pub mod replay;
