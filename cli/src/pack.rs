@@ -33,7 +33,8 @@ pub(crate) fn run(args @ PackArgs { input, base, output }: &PackArgs) -> Result<
             output.display()
         );
     }
-    let packed = packed(args)?;
+    let mut packed = packed(args)?;
+    let is_recompressed = packed.suit_name(output)?;
     write_whole(output, &packed.bytes)?;
     packed.warnings.iter().for_each(|warning| complain(format_args!("warning: {warning}")));
     packed
@@ -42,7 +43,9 @@ pub(crate) fn run(args @ PackArgs { input, base, output }: &PackArgs) -> Result<
         .for_each(|(path, why)| complain(format_args!("not carried: {path}: {why}")));
     packed.refused.iter().for_each(|error| complain(format_args!("failed: {error}")));
     match (base, packed.changed.len()) {
-        (None, 0) => say(format_args!("Wrote {}.", output.display())),
+        (_, 0) if base.is_none() || is_recompressed => {
+            say(format_args!("Wrote {}.", output.display()))
+        }
         (None, files) => {
             say(format_args!("Wrote {} to {}.", count(files, "file"), output.display()))
         }
@@ -63,18 +66,20 @@ pub(crate) fn run(args @ PackArgs { input, base, output }: &PackArgs) -> Result<
 fn packed(PackArgs { input, base, output }: &PackArgs) -> Result<Packed> {
     let input: &Path =
         &if input.ends_with(MANIFEST_NAME) { input.with_file_name(".") } else { input.clone() };
-    let (is_library, base) =
-        (input.join(MANIFEST_NAME).is_file(), open_inputs(base.as_slice(), None)?);
+    let base = open_inputs(base.as_slice(), None)?;
+    let library = input.is_dir().then(|| pack::library_around(input)).flatten();
     let is_a_cartridge = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("nds"));
     Ok(match (input.is_dir(), base.first()) {
         (false, None) => pack::document(input)?,
         (false, Some(_)) => {
             bail!("--base goes with a library or a folder, and {} is one file", input.display())
         }
-        (true, Some(base)) if is_library => pack::library(input, base)?,
-        (true, Some(base)) => pack::folder_into(input, base, output)?,
-        (true, None) if is_library => bail!(
-            "{} is a library, so --base must name the dump that its edits go into",
+        (true, Some(base)) => match library {
+            Some(library) => pack::library(&library, base)?,
+            None => pack::folder_into(input, base, output)?,
+        },
+        (true, None) if library.is_some() => bail!(
+            "{} holds converted files, so --base must name the dump that their edits go into",
             input.display()
         ),
         (true, None) if is_a_cartridge => {

@@ -32,7 +32,8 @@ fn library() -> Scratch {
 
 fn edit(scratch: &Scratch, source: &str, change: impl FnOnce(&mut Value)) {
     let path = format!("out/{source}.json");
-    let mut document = serde_json::from_slice(&scratch.read(&path)).unwrap();
+    let text = String::from_utf8(scratch.read(&path)).unwrap();
+    let mut document = serde_json::from_str(text.trim_start_matches('\u{FEFF}')).unwrap();
     change(&mut document);
     // As an editor on Windows saves it.
     scratch.write(&path, format!("\u{FEFF}{document:#}").replace('\n', "\r\n").as_bytes());
@@ -227,6 +228,19 @@ fn what_does_not_fit_is_refused_by_field_and_range() {
     assert!(refusal(EFFECTS).contains(
         "textures[1]: its picture is 30×8, but each side must be a power of two from 8 to 1024"
     ));
+    let plain = Picture::direct(1024, 512, vec![[255; 4]; 1 << 19]).unwrap();
+    scratch.write(&format!("out/{EFFECTS}/texture_001.png"), &png::encode(&plain));
+    assert!(
+        scratch
+            .run(&format!("pack out/{EFFECTS}.json -o big"), 0)
+            .1
+            .contains("the console has 524288")
+    );
+    edit(&scratch, MAP, |map| map["stage"]["laps"] = json!(70_000));
+    assert!(refusal(MAP).contains(
+        "stage.laps: invalid value: integer `70000`, expected a whole number from 0 to 65535"
+    ));
+    edit(&scratch, MAP, |map| map["stage"]["laps"] = json!(3.0));
     edit(&scratch, EFFECTS, |spa| spa["resources"][0]["aspect"] = json!(9));
     assert!(refusal(EFFECTS).contains("resources[0].aspect: 9 is outside"));
     assert!(refusal("data/Main2D.carc/demoFont.NFTR").contains("only spa, nkm"));
@@ -244,7 +258,8 @@ fn what_does_not_fit_is_refused_by_field_and_range() {
         ("out -o a.nds", "--base must name"),
         ("out --base game.nds -o ./game.nds", "both an input and the output"),
         ("out --base out/manifest.json -o a.nds", "must be a cartridge"),
-        ("out/data -o a.nds", "--base must name"),
+        ("out/data -o a.carc", "holds converted files, so --base must name"),
+        ("game.nds -o a.nkm", "pack takes the .json"),
     ] {
         assert!(scratch.run(&format!("pack {arguments}"), 2).1.contains(complaint), "{arguments}");
     }
@@ -280,6 +295,27 @@ fn one_course_is_packed_from_a_cartridges_library_or_from_a_folder() {
             && file(&scratch.read("all.narc"), "new.carc/course_map.nkm")
                 == sorted("new.carc")["course_map.nkm"]
     );
+}
+
+#[test]
+fn an_archive_is_compressed_as_its_new_name_says() {
+    let archive = narc::write(&[("m.nkm", file(&CARTRIDGE, MAP))]).unwrap();
+    let scratch = Scratch::holding("a.narc", &archive);
+    scratch.run("convert a.narc -o out", 0);
+    scratch.run("pack out --base a.narc -o b.carc", 0);
+    assert!(scratch.read("b.carc") == compress_lz10(&archive).unwrap());
+    scratch.run("pack out --base b.carc -o c.narc", 0);
+    assert!(scratch.read("c.narc") == archive);
+
+    // The folder that a modder has open is often one inside the library, or around the files.
+    edit(&scratch, "a.narc/m.nkm", |map| map["stage"]["laps"] = json!(7));
+    assert!(scratch.run("pack out/a.narc --base a.narc -o d.narc", 0).0.contains("changed: m.nkm"));
+    scratch.run("extract a.narc -o files", 0);
+    scratch.write("files/a.narc/m.nkm", &file(&scratch.read("d.narc"), "m.nkm"));
+    scratch.run("pack files --base a.narc -o e.narc", 0);
+    assert!(scratch.read("e.narc") == scratch.read("d.narc"));
+    assert!(scratch.run("pack files -o f.carc", 0).1.contains("another archive"));
+    assert!(scratch.run("pack files -o f.nds", 2).1.contains("--base must name"));
 }
 
 #[test]

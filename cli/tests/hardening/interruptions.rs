@@ -96,6 +96,15 @@ fn a_read_only_folder_is_named() {
 }
 
 #[test]
+fn an_output_folder_inside_the_input_is_not_read_by_the_next_run() {
+    let scratch = Scratch::holding("game.nds", &CARTRIDGE);
+    scratch.run("extract . -o files", 0);
+    let first = files_in(&scratch.path("files"));
+    scratch.run("extract . -o ./files/../files", 0);
+    assert!(first.len() > 50 && files_in(&scratch.path("files")) == first);
+}
+
+#[test]
 fn a_closed_pipe_leaves_the_verdict_of_a_validation() {
     let scratch = Scratch::holding("cut.nds", &CARTRIDGE[..CARTRIDGE.len() / 2]);
     scratch.write("notes.txt", b"notes");

@@ -144,6 +144,21 @@ fn the_largest_count_in_any_header_costs_only_its_file() {
 }
 
 #[test]
+fn an_edited_picture_that_claims_four_gigapixels_is_refused() {
+    let scratch = Scratch::holding("game.nds", &CARTRIDGE);
+    scratch.run("convert game.nds -o out --only spa", 0);
+    let effects = "out/data/MainEffect.carc/RaceEffect.spa";
+    let mut picture = scratch.read(&format!("{effects}/texture_000.png"));
+    picture[16..24].copy_from_slice(&[0, 0, 0xFF, 0xFF, 0, 0, 0xFF, 0xFF]);
+    let sum = cartwheel_core::exact::checksum(&picture[12..29]);
+    picture[29..33].copy_from_slice(&sum.to_be_bytes());
+    scratch.write(&format!("{effects}/texture_000.png"), &picture);
+    let (status, errors) =
+        run_after(&scratch, ONE_GIBIBYTE, &format!("pack {effects}.json -o a.spa"));
+    assert!(status == Some(2) && errors.contains("the limit is 67108864"), "{errors}");
+}
+
+#[test]
 fn a_run_or_a_picture_past_its_limit_is_refused() {
     let scratch = Scratch::holding("game.nds", &CARTRIDGE);
     for (flags, limit) in [("--ticks 4294967295", "1048576"), ("--size 65535x65535", "4096")] {

@@ -11,7 +11,9 @@ use cartwheel_mkds::tables;
 use cartwheel_nitro::bmg::Bmg;
 use cartwheel_nitro::spa::Spa;
 
-use super::{Error, Packed, unfit};
+use super::{Error, Packed, is_called, unfit};
+
+const TEXTURE_MEMORY: usize = 512 << 10;
 
 /// The formats whose JSON is all that there is to them.
 pub(super) const PACKABLE: [Format; 9] = [
@@ -37,7 +39,11 @@ pub fn document(file: &Path) -> Result<Packed, Error> {
             checked($value.write(), <$type>::read, &mut warnings)
         };
     }
-    let bytes = match reformat(&text, file)?.0 {
+    let kind = reformat(&text, file).map_err(|error| match is_called(file, "json") {
+        true => error.into(),
+        false => unfit(file, "it is no document; pack takes the .json that convert wrote"),
+    })?;
+    let bytes = match kind.0 {
         Spa::KIND => written!(Spa, repainted(from_json(&text, file)?, file, &mut warnings)?),
         Nkm::KIND => written!(Nkm),
         Kcl::KIND => written!(Kcl),
@@ -99,6 +105,10 @@ fn repainted(mut spa: Spa, file: &Path, warnings: &mut Warnings) -> Result<Spa, 
         pictures.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?)))
     {
         spa.repaint(index, picture, warnings).map_err(|error| unfit(file, error.message()))?;
+    }
+    let bytes: usize = spa.textures.iter().map(|texture| texture.texels.len()).sum();
+    if bytes > TEXTURE_MEMORY {
+        warnings.push(format!("its textures take {bytes} bytes, and the console has {TEXTURE_MEMORY} for all of a scene's"));
     }
     Ok(spa)
 }

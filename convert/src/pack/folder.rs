@@ -8,7 +8,7 @@ use cartwheel_library::{LoadError, read_whole};
 use cartwheel_nitro::compression::compress_lz10;
 use cartwheel_nitro::narc;
 
-use super::{Error, Packed, base, unfit};
+use super::{Error, Packed, base, is_called, unfit};
 
 /// What file managers and Cartwheel itself leave in folders, in lower case.
 const LITTER: [&str; 7] = [
@@ -28,6 +28,15 @@ const DEEPEST: usize = 32;
 pub fn folder(path: &Path, output: &Path) -> Result<Packed, Error> {
     let mut packed = Packed::default();
     packed.bytes = archive(path, output, &Lister::new(output), 0, &mut packed)?;
+    if let [only] = &packed.changed[..]
+        && is_called_archive(only.as_ref())
+    {
+        let inner = path.join(only);
+        packed.warnings.push(format!(
+            "its one file is another archive; for that one itself, pack {}",
+            inner.display()
+        ));
+    }
     Ok(packed)
 }
 
@@ -35,6 +44,9 @@ pub fn folder(path: &Path, output: &Path) -> Result<Packed, Error> {
 pub fn folder_into(path: &Path, base: &Entry, output: &Path) -> Result<Packed, Error> {
     let (members, mut edits, mut packed) =
         (base::members(base)?, base::Edits::new(), Packed::default());
+    // Extracting puts an archive's files into a folder of its name.
+    let own = path.join(base.label(""));
+    let path = if own.is_dir() && !members.contains_key(base.label("")) { &own } else { path };
     // Extracting takes a suffix such as `.lz` off what it unpacks.
     let is_unpacked = |name: &String, (source, entry): &(&String, &&Entry)| {
         !entry.compression.is_empty() && source.rsplit_once('.').is_some_and(|it| it.0 == name)
@@ -49,8 +61,8 @@ pub fn folder_into(path: &Path, base: &Entry, output: &Path) -> Result<Packed, E
     base::apply(base, edits, &mut packed).map(|()| packed)
 }
 
-fn is_called(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+fn is_called_archive(path: &Path) -> bool {
+    is_called(path, "narc") || is_called(path, "carc")
 }
 
 fn archive(
@@ -111,13 +123,13 @@ impl Lister {
         });
         let name =
             |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let is_opened = |path: &Path| {
-            path.is_dir()
-                && !(stops_at_archives && (is_called(path, "narc") || is_called(path, "carc")))
-        };
+        let is_opened =
+            |path: &Path| path.is_dir() && !(stops_at_archives && is_called_archive(path));
         let mut paths = listed.map_err(|cause| LoadError::Io { file: folder.to_owned(), cause })?;
         paths.retain(|path| {
-            !LITTER.contains(&&*name(path).to_lowercase())
+            // macOS keeps a file's attributes under the file's own name with this before it.
+            !name(path).starts_with("._")
+                && !LITTER.contains(&&*name(path).to_lowercase())
                 && (self.output.is_none() || path.canonicalize().ok() != self.output)
         });
         paths.sort_by_cached_key(|path| (is_opened(path), name(path).to_lowercase(), name(path)));

@@ -1,7 +1,7 @@
 //! Every edit in a library, back into the dump that it came from.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cartwheel_extract::{Entry, edited_files};
 use cartwheel_library::{Format, MANIFEST_NAME, Manifest, load};
@@ -53,6 +53,20 @@ pub fn library(root: &Path, base: &Entry) -> Result<Packed, Error> {
         )
     }));
     base::apply(base, edits, &mut packed).map(|()| packed)
+}
+
+/// The library that `folder` is, or is a part of.
+pub fn library_around(folder: &Path) -> Option<PathBuf> {
+    if folder.join(MANIFEST_NAME).is_file() {
+        return Some(folder.to_owned());
+    }
+    let folder = folder.canonicalize().ok()?;
+    let holds_it = |root: &&Path| {
+        let assets =
+            load::<Manifest>(&root.join(MANIFEST_NAME)).into_iter().flat_map(|it| it.assets);
+        assets.flat_map(|asset| asset.outputs).any(|output| root.join(output).starts_with(&folder))
+    };
+    folder.ancestors().find(holds_it).map(Path::to_owned)
 }
 
 /// What stands before the base's paths in the library's sources, which may hold more than the base.

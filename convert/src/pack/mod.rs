@@ -8,10 +8,11 @@ mod library;
 use std::path::{Path, PathBuf};
 
 use cartwheel_library::LoadError;
+use cartwheel_nitro::compression::{compress_lz10, decompress};
 
 pub use self::document::document;
 pub use self::folder::{folder, folder_into};
-pub use self::library::library;
+pub use self::library::{library, library_around};
 
 /// A file that has been made, and what the user should know of it.
 #[derive(Debug, Default)]
@@ -27,6 +28,26 @@ pub struct Packed {
     pub left_out: Vec<(String, String)>,
     /// What was lost, or may not work.
     pub warnings: Vec<String>,
+}
+
+impl Packed {
+    /// Compresses an archive that is to be called `.carc`, and unpacks one that is to be a `.narc`,
+    /// since a game goes by the name. Says whether it had to.
+    pub fn suit_name(&mut self, output: &Path) -> Result<bool, Error> {
+        let is_archive = |bytes: &[u8]| bytes.starts_with(b"NARC");
+        let suited = if is_called(output, "carc") && is_archive(&self.bytes) {
+            Some(compress_lz10(&self.bytes).map_err(|error| unfit(output, error.message()))?)
+        } else if is_called(output, "narc") {
+            decompress(&self.bytes).ok().filter(|bytes| is_archive(bytes))
+        } else {
+            None
+        };
+        Ok(suited.map(|bytes| self.bytes = bytes).is_some())
+    }
+}
+
+fn is_called(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
 /// Why something could not be packed.
