@@ -103,6 +103,8 @@ fn the_corpus_passes_and_matches_its_baseline() {
     let report =
         against_baseline(&Scratch::holding("none", b""), &[shared.join("corpus")], "corpus.json");
     assert!(report["files"].as_array().unwrap().len() > 300);
+    let is_exact = |file: &&Value| file["is_rewritten_exactly"] == true;
+    assert!(report["files"].as_array().unwrap().iter().filter(is_exact).count() >= 160);
     assert_eq!(checks(&report).values().collect::<Vec<_>>(), [&("passed", ""); 5]);
 }
 
@@ -116,12 +118,15 @@ fn damage_fails_with_its_path_and_its_place() {
     fs::create_dir(scratch.path("damaged")).unwrap();
     scratch.write("damaged/cut.spa", &scratch.read(EFFECTS)[..100]);
     scratch.write("damaged/astray.nkm", &map.write().unwrap());
+    fs::create_dir(scratch.path("damaged/test1_course.carc")).unwrap();
+    scratch.write("damaged/test1_course.carc/unused.nkm", &map.write().unwrap());
     scratch.write("damaged/astray.spa", &effects.write().unwrap());
     scratch.write("damaged/whole.nkm", &scratch.read(MAP));
     scratch.write("damaged/\u{1b}[2J.txt", b"notes");
     let (out, _) = scratch.run("validate damaged --verbose", 1);
     for line in [
-        "nkm                          1       0       1       0",
+        "nkm                          1       1       1       0",
+        "warning: test1_course.carc/unused.nkm: references: objects[0].path",
         "unknown                      0       0       0       1",
         "failed: cut.spa: decoding: malformed at offset 0x20",
         "failed: astray.nkm: references: objects[0].path leads to paths[99]",
@@ -144,10 +149,10 @@ fn bytes_that_no_field_accounts_for_are_shown() {
     scratch.write("a.spa", &effects);
     scratch.write("a.nclr", &palette);
     let (out, _) = scratch.run("validate a.spa a.nclr -v", 0);
-    assert!(out.contains("a.spa: writing back: it comes back only with `layout.corrections`; without them, 1 bytes differ, from offset 0x10"), "{out}");
+    assert!(out.contains("a.spa: writing back: it comes back only with `layout.corrections`; without them, the byte at offset 0x10 differs"), "{out}");
     assert!(
         out.contains(&format!(
-            "a.nclr: writing back: 1 bytes differ, from offset {:#x}",
+            "a.nclr: writing back: in block TTLP, the byte at offset {:#x} differs",
             palette.len() - 1
         )),
         "{out}"
@@ -191,7 +196,7 @@ fn a_cartridges_facts_are_measured_and_bind_only_a_retail_copy() {
     let measured = checks(&forced);
     assert_eq!(measured["course maps"], ("failed", "expected 59, found 1"));
     assert_eq!([measured["map versions"].0, measured["table sizes"].0], ["passed"; 2]);
-    for check in ["effects", "course names", "recovery areas", "B Dasher"] {
+    for check in ["effects", "course names", "recovery areas", "castle blocks", "B Dasher"] {
         assert!(measured[check].1.contains('['), "{check}: {:?}", measured[check]);
     }
     for (code, edition, verdict) in [(b"AMCE", "other", "skipped"), (b"AMCJ", "unproven", "warned")]
@@ -218,7 +223,7 @@ fn fill_out(scratch: &Scratch) {
             fs::copy(scratch.path(&format!("files/DATA/{from}")), to).unwrap();
         }
     };
-    for level in [2, 3, 4, 5, 8, 9, 10, 12, 13, 14, 15, 18] {
+    for level in [2, 3, 4, 5, 6, 8, 9, 10, 11, 12, 13, 14, 15, 18, 25] {
         for file in fs::read_dir(scratch.path("files/DATA/DB01")).unwrap() {
             let name = file.unwrap().file_name().into_string().unwrap();
             copy(
@@ -246,7 +251,7 @@ fn every_fact_of_a_disc_is_measured() {
     let reports =
         ["dump", "files"].map(|input| report(&scratch, &format!("{input} --retail --no-play"), 1));
     let [image, files] = reports.each_ref().map(checks);
-    assert!(image.len() > 90 && image.keys().eq(files.keys()));
+    assert!(image.len() > 100 && image.keys().eq(files.keys()));
     for check in image.keys() {
         let is_measured = |&(verdict, detail): &(&str, &str)| {
             verdict == "passed"

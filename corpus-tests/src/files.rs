@@ -6,6 +6,7 @@ use cartwheel_core::{Result, Warnings};
 use cartwheel_extract::{Entry, walk};
 use cartwheel_library::baseline::Digests;
 use cartwheel_library::{Asset, Format, Manifest, Status};
+use cartwheel_mkds::courses::Course;
 use cartwheel_mkds::nkm::Nkm;
 use cartwheel_nitro::spa::Spa;
 use rayon::prelude::*;
@@ -43,10 +44,8 @@ fn check_file(asset: &Asset, entry: &Entry, outputs: &HashMap<String, Inspected>
     if let Some(rewrite) =
         write_back::of(asset.format).filter(|_| asset.status == Status::Converted)
     {
-        let checked = entry
-            .content
-            .read()
-            .and_then(|bytes| Ok((rewrite(&bytes)?, dangling(asset.format, &bytes)?)));
+        let checked =
+            entry.content.read().and_then(|bytes| Ok((rewrite(&bytes)?, dangling(asset, &bytes)?)));
         match checked {
             Ok(((is_exact, finding), dangling)) => {
                 is_rewritten_exactly = Some(is_exact);
@@ -99,9 +98,18 @@ fn check_file(asset: &Asset, entry: &Entry, outputs: &HashMap<String, Inspected>
     }
 }
 
+/// Whether a file is of an unused course or of a mission. Nothing says that the game follows all
+/// of their indices, so a clean cartridge may have some that dangle.
+fn is_leftover(source: &str) -> bool {
+    source.split(['/', '.']).any(|name| {
+        name.eq_ignore_ascii_case("MissionRun")
+            || Course::by_archive(name).is_some_and(|it| it.cup.is_none())
+    })
+}
+
 /// The indices that lead nowhere, in the formats whose readers let them pass as the console does.
-fn dangling(format: Format, bytes: &[u8]) -> Result<Vec<Finding>> {
-    let faults: Vec<String> = match format {
+fn dangling(asset: &Asset, bytes: &[u8]) -> Result<Vec<Finding>> {
+    let faults: Vec<String> = match asset.format {
         Format::Nkm => {
             let mut warnings = Warnings::new();
             Nkm::read(bytes, &mut Warnings::new())?.check_references(&mut warnings);
@@ -117,8 +125,6 @@ fn dangling(format: Format, bytes: &[u8]) -> Result<Vec<Finding>> {
             .collect(),
         _ => Vec::new(),
     };
-    Ok(faults
-        .into_iter()
-        .map(|fault| Finding::new(Stage::References, Verdict::Failed, fault))
-        .collect())
+    let verdict = if is_leftover(&asset.source) { Verdict::Warned } else { Verdict::Failed };
+    Ok(faults.into_iter().map(|fault| Finding::new(Stage::References, verdict, fault)).collect())
 }

@@ -15,6 +15,7 @@
 //! ```
 
 mod baseline;
+mod difference;
 mod files;
 mod games;
 mod outputs;

@@ -106,7 +106,7 @@ fn inspect(path: &str, bytes: &[u8]) -> Result<Inspected, Fault> {
         Some("wav") => drop(Clip::from_wav(bytes)?),
         Some("json") => {
             let (kind, again) = reformat(bytes, Path::new("its JSON"))?;
-            if let Some(offset) = crate::write_back::first_difference(bytes, &again) {
+            if let Some(offset) = crate::difference::first_difference(bytes, &again) {
                 return Err(
                     format!("it reads back to another value, from offset {offset:#x}").into()
                 );

@@ -12,6 +12,9 @@ use crate::{Edition, GameReport, Outcome, Verdict};
 /// Long enough for a level's opening, and for its characters to start on their routes.
 const LEVEL_TICKS: u64 = 1800;
 
+/// A retail disc's abandoned and cut levels, and the opening's stage, all of which lack things.
+const UNREACHED_LEVELS: [&str; 4] = ["8", "14", "19", "22"];
+
 /// Holds the built-in karts, or why there are none.
 struct Lender(Result<Library, String>);
 
@@ -52,8 +55,9 @@ pub(crate) fn play_all(library: &Library, host: &Arc<dyn Host>, games: &mut Vec<
         // The game has arenas and unused courses too, on which nobody is known to finish a race.
         let is_raced = Course::by_archive(&playable.name)
             .is_some_and(|it| it.cup.is_some_and(|cup| cup != Cup::Battle));
-        let must_work =
-            games[game].edition == Edition::Retail && (is_raced || playable.kind == Kind::Reptar);
+        let is_reached =
+            playable.kind == Kind::Reptar && !UNREACHED_LEVELS.contains(&&*playable.name);
+        let must_work = games[game].edition == Edition::Retail && (is_raced || is_reached);
         let claim = if playable.kind == Kind::Race {
             "eight CPU karts finish"
         } else {

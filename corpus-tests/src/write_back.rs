@@ -11,6 +11,7 @@ use cartwheel_reptar::{
 };
 use serde_json::Value;
 
+use crate::difference::describe;
 use crate::{Finding, Stage, Verdict};
 
 /// Whether a file came back to the same bytes, and what is to be said of it.
@@ -83,25 +84,8 @@ pub(crate) fn of(format: Format) -> Option<Rewriter> {
     }
 }
 
-pub(crate) fn first_difference(a: &[u8], b: &[u8]) -> Option<usize> {
-    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    (shared < a.len().max(b.len())).then_some(shared)
-}
-
 fn finding(verdict: Verdict, message: String) -> Option<Finding> {
     Some(Finding::new(Stage::WriteBack, verdict, message))
-}
-
-fn difference(original: &[u8], written: &[u8], offset: usize) -> String {
-    let differing = original.iter().zip(written).filter(|(a, b)| a != b).count();
-    match (original.len(), written.len()) {
-        (before, after) if before == after => {
-            format!("{differing} bytes differ, from offset {offset:#x}")
-        }
-        (before, after) => {
-            format!("its {before} bytes become {after}, and differ from offset {offset:#x}")
-        }
-    }
 }
 
 /// For a format whose JSON is lossless: the file must come back through that, byte for byte.
@@ -120,8 +104,8 @@ fn exact<T: Document + PartialEq>(
         ));
     };
     let written = write(&again)?;
-    if let Some(offset) = first_difference(bytes, &written) {
-        return Ok((false, finding(Verdict::Failed, difference(bytes, &written, offset))));
+    if let Some(what) = describe(bytes, &written) {
+        return Ok((false, finding(Verdict::Failed, what)));
     }
     // Corrections would make any file come back, and so hide a field that has no name.
     let mut document: Value = serde_json::from_slice(&text).unwrap_or_default();
@@ -134,7 +118,7 @@ fn exact<T: Document + PartialEq>(
         .then(|| from_json::<T>(document.to_string().as_bytes(), "its JSON".as_ref()).ok())
         .flatten();
     let unexplained = plain.map(|plain| write(&plain)).transpose()?.and_then(|plain| {
-        let what = difference(bytes, &plain, first_difference(bytes, &plain)?);
+        let what = describe(bytes, &plain)?;
         finding(
             Verdict::Warned,
             format!("it comes back only with `layout.corrections`; without them, {what}"),
@@ -159,21 +143,20 @@ fn alike<T: PartialEq>(
             ));
         }
     };
-    let Some(offset) = first_difference(bytes, &written) else { return Ok((true, None)) };
-    let what = difference(bytes, &written, offset);
+    let Some(what) = describe(bytes, &written) else { return Ok((true, None)) };
     Ok(match read(&written, &mut Warnings::new()) {
         Ok(again) if again == value => {
-            (false, finding(Verdict::Warned, format!("{what}, but hold the same values")))
+            (false, finding(Verdict::Warned, format!("{what}; every value that is read is kept")))
         }
         Ok(_) => (
             false,
             finding(
                 Verdict::Warned,
-                format!("{what}, and the writer regroups or leaves out some values"),
+                format!("{what}; the writer regroups or leaves out some values"),
             ),
         ),
         Err(error) => {
-            (false, finding(Verdict::Failed, format!("{what}, and cannot be read: {error}")))
+            (false, finding(Verdict::Failed, format!("{what}; it cannot be read: {error}")))
         }
     })
 }
@@ -194,7 +177,7 @@ mod tests {
         assert!(
             !is_exact
                 && found.is_some_and(|it| it.verdict == Verdict::Failed
-                    && it.message.starts_with("1 bytes differ, from offset 0x"))
+                    && it.message.starts_with("the byte at offset 0x"))
         );
         let (_, found) =
             alike(&file, nkm::Nkm::read, |map| Ok(map.write()?[..80].to_vec())).unwrap();

@@ -1,6 +1,6 @@
 //! The facts about a Mario Kart DS cartridge.
 
-use cartwheel_core::Result;
+use cartwheel_core::{Fx32, Result};
 use cartwheel_extract::{Entry, walk};
 use cartwheel_library::Format;
 use cartwheel_mkds::courses::COURSES;
@@ -8,11 +8,15 @@ use cartwheel_mkds::nkm::{AreaKind, AreaShape, Nkm};
 use cartwheel_mkds::tables::{CharacterPhysicsTable, KartPhysicsTable};
 use cartwheel_nitro::rom::{HEADER_SIZE, Header};
 use cartwheel_nitro::spa::Spa;
+use serde_json::Value;
 
 use super::fact::{Fact, NONE, found};
 use super::{Root, lacks, parse, sha1};
 use crate::{Edition, GameReport};
 
+const CASTLE_BLOCK: u16 = 202;
+/// What 50cc multiplies a top speed by, in 4096ths.
+const SLOWEST_CLASS: i64 = 2867;
 const CHIP_BYTES: u64 = 32 << 20;
 /// Each release's game code, with a clean dump's SHA-1 where that is known.
 const RELEASES: [(&str, Option<&str>); 4] = [
@@ -63,6 +67,46 @@ fn maps(root: &Root) -> Result<Vec<(String, Nkm)>> {
     maps.map(|(archive, map)| Ok((archive.name.clone(), parse(map, Nkm::read)?))).collect()
 }
 
+fn castle_blocks(root: &Root) -> Result<Value> {
+    let castle =
+        maps(root)?.into_iter().filter(|it| it.0.eq_ignore_ascii_case("koopa_course.carc"));
+    let blocks: Vec<_> =
+        castle.flat_map(|it| it.1.objects).filter(|it| it.id == CASTLE_BLOCK).collect();
+    found([
+        blocks.len(),
+        blocks.iter().filter(|it| it.rotation.map(|it| it.0) == [4096, 0, 0]).count(),
+    ])
+}
+
+/// The values of the B Dasher with Mario in it, as they were seen in a race at 50cc.
+fn b_dasher(root: &Root) -> Result<Value> {
+    let karts = parse(only(root, Format::KartPhysics)?, KartPhysicsTable::read)?.karts;
+    let characters =
+        parse(only(root, Format::CharacterPhysics)?, CharacterPhysicsTable::read)?.characters;
+    let mario = characters.first().ok_or_else(|| lacks("character"))?;
+    // Which of his three it is, is not known, but only it has this acceleration.
+    let kart = karts.iter().take(3).min_by_key(|kart| kart.acceleration.0.abs_diff(225));
+    let kart = kart.ok_or_else(|| lacks("kart"))?;
+    let stored = [
+        kart.radius,
+        kart.contact_lift,
+        kart.acceleration,
+        kart.late_acceleration,
+        kart.acceleration_switch,
+        kart.drift_acceleration,
+        kart.coast,
+    ];
+    let off_road =
+        |factor: &Fx32| (i64::from(factor.0) * i64::from(mario.off_road_multiplier.0) + 2048) >> 12;
+    found((
+        stored.map(|value| value.0),
+        kart.mini_turbo,
+        (kart.weight.0, mario.weight.0),
+        (i64::from(kart.top_speed.0) * SLOWEST_CLASS) >> 12,
+        kart.speed_factor.iter().map(off_road).min_by_key(|factor| factor.abs_diff(1947)),
+    ))
+}
+
 fn facts<'a>(is_american: bool) -> Vec<Fact<Root<'a>>> {
     let effects = Fact::retail(
         "effects",
@@ -109,7 +153,7 @@ fn facts<'a>(is_american: bool) -> Vec<Fact<Root<'a>>> {
             "recovery areas",
             "there are 20 areas for stalled CPUs, and 20 of them are boxes",
             "[20, 20]",
-            |root| {
+            |root: &Root| {
                 let areas: Vec<_> = maps(root)?
                     .into_iter()
                     .flat_map(|it| it.1.areas)
@@ -120,7 +164,16 @@ fn facts<'a>(is_american: bool) -> Vec<Fact<Root<'a>>> {
                     areas.iter().filter(|area| area.shape == AreaShape::Box).count(),
                 ))
             },
-        ),
+        )
+        // Whether the Download Play copies were counted is not stated.
+        .unsure(),
+        Fact::retail(
+            "castle blocks",
+            "Bowser Castle has four blocks, each tilted by a degree",
+            "[4, 4]",
+            castle_blocks,
+        )
+        .unsure(),
         Fact::retail(
             "table sizes",
             "the CPU table has 5,760 bytes, and the offsets are of 37 karts",
@@ -135,34 +188,8 @@ fn facts<'a>(is_american: bool) -> Vec<Fact<Root<'a>>> {
         Fact::retail(
             "B Dasher",
             "one of Mario's karts has the values that were seen in play",
-            "[45056, -11264, 225, 94, 2867, 249, 4030, 35, 2662, 2048]",
-            |root| {
-                let karts = parse(only(root, Format::KartPhysics)?, KartPhysicsTable::read)?.karts;
-                let mario =
-                    parse(only(root, Format::CharacterPhysics)?, CharacterPhysicsTable::read)?
-                        .characters;
-                // Which of his three it is, is not known, but only it has this acceleration.
-                let kart = karts
-                    .iter()
-                    .take(3)
-                    .min_by_key(|kart| kart.acceleration.0.abs_diff(225))
-                    .ok_or_else(|| lacks("kart"))?;
-                let values = [
-                    kart.radius,
-                    kart.contact_lift,
-                    kart.acceleration,
-                    kart.late_acceleration,
-                    kart.acceleration_switch,
-                    kart.drift_acceleration,
-                    kart.coast,
-                ];
-                let rest = [
-                    kart.mini_turbo.into(),
-                    kart.weight.0.into(),
-                    mario.first().ok_or_else(|| lacks("character"))?.weight.0,
-                ];
-                found([&values.map(|value| value.0)[..], &rest].concat())
-            },
+            "[[45056, -11264, 225, 94, 2867, 249, 4030], 35, [2662, 2048], 21396, 1947]",
+            b_dasher,
         ),
     ]
 }

@@ -110,8 +110,8 @@ pub(super) fn facts<'a>() -> Facts<'a> {
         Fact::rule("disc.7", "every used slot starts at a file, and has its size", |game| {
             let files = directory(game)?;
             let names = |file: &File, lba, size: u32| {
-                let whole = u64::from(file.sectors()) * MODE2_BYTES as u64;
-                file.lba == lba && (size == file.size || file.attributes.interleaved() && u64::from(size) == whole)
+                let is_as_long = size as usize / MODE2_BYTES == file.size as usize / DATA_BYTES;
+                file.lba == lba && (size == file.size || file.attributes.interleaved() && is_as_long)
             };
             let used = game.table.0.iter().enumerate().filter(|(_, slot)| slot.is_used());
             let strays = used.filter(|(_, slot)| !files.iter().any(|file| names(file, slot.lba, slot.size)));

@@ -1,17 +1,15 @@
-//! Text, pictures, movies, cinematics and sound.
+//! Text, pictures, movies and cinematics.
 
 use cartwheel_core::{Reader, Result, Warnings};
 use cartwheel_extract::Entry;
 use cartwheel_psx::bs::count_macroblocks;
 use cartwheel_psx::sector::{RAW_BYTES, Sector, SectorSize};
-use cartwheel_psx::seq::{Event, LOOP_CONTROLLER, read_sep};
 use cartwheel_psx::stream::is_video;
-use cartwheel_psx::vab::Vh;
 use cartwheel_reptar::cinematic::{Cinematic, Lane, read_table};
-use cartwheel_reptar::slots::{self, Role};
-use cartwheel_reptar::speech::SpeechTable;
-use cartwheel_reptar::tables::{Effects, LevelSettings, Movie};
+use cartwheel_reptar::slots;
+use cartwheel_reptar::tables::{LevelSettings, Movie};
 use cartwheel_reptar::text::{Card, Fonts, Strings};
+use serde_json::Value;
 
 use super::super::fact::{Fact, NONE, found};
 use super::super::{lacks, parse};
@@ -21,7 +19,6 @@ const QUANTISER_ADDRESS: u32 = 0x800c_1f24;
 const QUANTISER_BYTES: usize = 64;
 const MOVIES: [&str; 7] =
     ["THQ_LOGO", "NICKLOGO", "LOGOXA", "DEMO01", "DEMO02", "DEMO03", "CREDITS"];
-const REVERB_CONTROLLER: u8 = 91;
 const GLYPH_ROWS: u8 = 212;
 /// A cinematic's sound may be this much longer or shorter than its frames, in seconds.
 const SOUND_SLACK: f64 = 0.5;
@@ -31,7 +28,7 @@ fn strings(game: &Game) -> Result<Strings> {
 }
 
 /// Gives the whole sectors of a stream to `measure`.
-fn with_sectors<T>(
+pub(super) fn with_sectors<T>(
     game: &Game,
     file: &Entry,
     measure: impl FnOnce(Vec<Sector>) -> Result<T>,
@@ -85,8 +82,26 @@ fn lengths(game: &Game, cinematic: &Cinematic) -> Result<Option<(usize, f64, f64
     })
 }
 
+/// How many of the opening's frames, and of their actors, have another value in their spare field.
+fn odd_spare_fields(game: &Game) -> Result<Value> {
+    with_sectors(game, game.data("CINEMAT/OPEN.BIN")?, |sectors| {
+        let (mut frames, mut actors) = (0, 0);
+        for sector in sectors.iter().take(7057).skip(2).filter(|it| !it.is_sound()) {
+            let mut packet = Reader::new(sector.payload);
+            let (number, spare, _, packed, _): (u16, u16, [i32; 3], u32, u32) =
+                packet.read("a frame")?;
+            if (1..=1412).contains(&number) {
+                let placed = packet.list::<[u16; 12]>(packed as usize >> 26, "an actor")?;
+                frames += usize::from(spare != 1380);
+                actors += placed.iter().filter(|actor| actor[11] != 0).count();
+            }
+        }
+        found([frames, actors])
+    })
+}
+
 pub(super) fn facts<'a>() -> Facts<'a> {
-    [text(), pictures(), cinematics(), sound()].into_iter().flatten().collect()
+    [text(), pictures(), cinematics()].into_iter().flatten().collect()
 }
 
 fn text<'a>() -> Facts<'a> {
@@ -305,6 +320,12 @@ fn cinematics<'a>() -> Facts<'a> {
             },
         ),
         Fact::retail(
+            "media.5c",
+            "each of its frames has 1,380 and each actor 0 in their spare fields",
+            "[0, 0]",
+            odd_spare_fields,
+        ),
+        Fact::retail(
             "media.6",
             "91 cinematics have a stream, each with as much sound as frames, and the second has 1,491 frames",
             "[91, [], 1491]",
@@ -338,126 +359,5 @@ fn cinematics<'a>() -> Facts<'a> {
         Fact::retail("media.7", "level 22 has its mask of faces", r#""0xd515""#, |game| {
             found(format!("{:#x}", game.at(0x800b_91a0 + 4 * 22)?.u32("a mask")?))
         }),
-    ]
-}
-
-fn sound<'a>() -> Facts<'a> {
-    vec![
-        Fact::retail(
-            "media.8",
-            "each speech table ascends, and has lines 2041 to 2046",
-            NONE,
-            |game| {
-                game.offenders(Role::SpeechTable, SpeechTable::read, |_, table| {
-                    table.lines.is_sorted_by_key(|line| line.number)
-                        && (2041..=2046)
-                            .all(|number| table.lines.iter().any(|it| it.number == number))
-                })
-            },
-        ),
-        Fact::retail(
-            "media.8b",
-            "level 16's speech takes channels 1 to 8 in turn",
-            "[1, 2, 3, 4, 5, 6, 7, 8]",
-            |game| {
-                with_sectors(game, game.file(16, Role::Speech)?, |sectors| {
-                    found(
-                        sectors
-                            .iter()
-                            .take(8)
-                            .map(|it| it.subheader.map(|it| it.channel))
-                            .collect::<Vec<_>>(),
-                    )
-                })
-            },
-        ),
-        Fact::rule(
-            "media.9",
-            "each bank's header is read, and its used programs have the tones that it counts",
-            |game| {
-                let is_sound = |bytes: &[u8], warnings: &mut Warnings| {
-                    let [programs, tones] = Reader::new(bytes)
-                        .at(0x12, "the counts")?
-                        .read::<[u16; 2]>("the counts")?
-                        .map(usize::from);
-                    Ok(Vh::read(bytes, warnings)?
-                        .bank
-                        .programs
-                        .iter()
-                        .take(programs)
-                        .map(|it| it.tones.len())
-                        .sum::<usize>()
-                        == tones)
-                };
-                found(
-                    game.matching("DATA/SOUND/VAB/", ".VH")
-                        .filter(|it| parse(it.1, is_sound) != Ok(true))
-                        .map(|it| &it.1.name)
-                        .collect::<Vec<_>>(),
-                )
-            },
-        ),
-        Fact::retail(
-            "media.9b",
-            "there are 1,779 tones, and none has vibrato or portamento",
-            "[1779, 0]",
-            |game: &Game| {
-                let banks = game
-                    .matching("DATA/SOUND/VAB/", ".VH")
-                    .map(|it| parse(it.1, Vh::read))
-                    .collect::<Result<Vec<_>>>()?;
-                let tones = banks.iter().flat_map(|it| &it.bank.programs).flat_map(|it| &it.tones);
-                let wavers = tones.clone().filter(|it| {
-                    [it.vibrato_width, it.vibrato_time, it.portamento_width, it.portamento_time]
-                        != [0; 4]
-                });
-                found([tones.count(), wavers.count()])
-            },
-        )
-        .unsure(),
-        Fact::retail(
-            "media.10",
-            "the menu's and a level's sets of songs, the hub's pointer, and the first five effects are as known",
-            r#"[[[109, 151, 230, 5], [133, 151, 223, 1]], "0x800b8198", [[0, 4, 28], [0, 1, 25], [0, 2, 26], [0, 3, 27], [0, 13, 37]]]"#,
-            |game| {
-                let set = |address| game.at(address)?.read::<(i16, i16, i16, u8)>("a set of songs");
-                let effects = Effects::read(&game.executable)?
-                    .0
-                    .into_iter()
-                    .skip(1)
-                    .take(5)
-                    .map(|it| [it.program, it.tone, it.note]);
-                found((
-                    [set(0x800b_8030)?, set(0x800b_8180)?],
-                    format!("{:#x}", game.at(0x800b_82e8 + 4)?.u32("a pointer")?),
-                    effects.collect::<Vec<_>>(),
-                ))
-            },
-        ),
-        Fact::retail(
-            "media.11",
-            "no song uses controller 91, and controller 99 takes only 20, 30 and 40",
-            NONE,
-            |game| {
-                let is_odd = |event: &Event| match *event {
-                    Event::Controller(_, LOOP_CONTROLLER, value) => ![20, 30, 40].contains(&value),
-                    Event::Controller(_, controller, _) => controller == REVERB_CONTROLLER,
-                    _ => false,
-                };
-                let has_odd = |file| {
-                    parse(file, read_sep)
-                        .into_iter()
-                        .flatten()
-                        .flat_map(|it| it.1)
-                        .any(|song| song.events.iter().any(|it| is_odd(&it.1)))
-                };
-                found(
-                    game.matching("DATA/SOUND/SEPS/", ".SEP")
-                        .filter(|it| has_odd(it.1))
-                        .map(|it| &it.1.name)
-                        .collect::<Vec<_>>(),
-                )
-            },
-        ),
     ]
 }

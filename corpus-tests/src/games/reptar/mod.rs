@@ -1,10 +1,13 @@
 //! The facts about a Search for Reptar disc.
 
+mod contests;
 mod disc;
 mod levels;
 mod media;
 mod models;
 mod play;
+mod run;
+mod sound;
 mod stored;
 
 use cartwheel_app::library::Library;
@@ -73,11 +76,18 @@ pub(super) fn check(root: &Root, library: &Library, is_retail: bool) -> Option<G
         _ if has_its_layout() => Edition::Unproven,
         _ => Edition::Other,
     };
-    let facts: Facts =
-        [disc::facts(), levels::facts(), models::facts(), media::facts(), play::facts()]
-            .into_iter()
-            .flatten()
-            .collect();
+    let facts: Facts = [
+        disc::facts(),
+        levels::facts(),
+        models::facts(),
+        media::facts(),
+        sound::facts(),
+        play::facts(),
+        contests::facts(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     let checks = facts.par_iter().map(|fact| fact.check(&game, edition)).collect();
     Some(GameReport {
         source: root.label(),

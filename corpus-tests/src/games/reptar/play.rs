@@ -1,115 +1,22 @@
 //! What was measured in the running game, against the ported logic on the disc's own data.
 
-use cartwheel_core::{Error, ErrorKind, Result};
-use cartwheel_library::Manifest;
-use cartwheel_library::level::LevelDocument;
+use cartwheel_core::Result;
 use cartwheel_reptar::placement::{Placements, PostFlags};
 use cartwheel_reptar::stage::Behaviour;
 use cartwheel_reptar::tables::LevelSettings;
-use cartwheel_reptar_game::{Buttons, Disc, Pad, Screen, Start, Vector};
+use cartwheel_reptar_game::Buttons;
+use serde_json::Value;
 
 use super::super::fact::{Fact, found};
 use super::super::lacks;
 use super::levels::{placements, templates};
+use super::run::{NOTHING, Run, document, point};
 use super::{Facts, Game};
 
-/// More ticks than closing every screen before play takes.
-const LONGEST_OPENING: usize = 2000;
 const HUB_BACK_DOOR: u32 = 337;
 const BAR: u32 = 835;
 const HUB_TOY: u16 = 403;
 const UP_LEFT: Buttons = Buttons::UP.union(Buttons::LEFT);
-const NOTHING: Buttons = Buttons::empty();
-
-/// One level in play.
-struct Run(cartwheel_reptar_game::Game);
-
-fn unloadable(game: &Game, error: impl ToString) -> Error {
-    Error::new(
-        ErrorKind::Malformed,
-        error.to_string().replace(&*game.library.root.to_string_lossy(), ""),
-    )
-}
-
-fn disc(game: &Game) -> Result<Disc> {
-    let (prefix, root) = (game.root.prefix(), game.library.root.clone());
-    let own = game.library.manifest.assets.iter().filter(|asset| asset.source.starts_with(&prefix));
-    Disc::open(&Manifest::new(own.cloned().collect()), move |path| std::fs::read(root.join(path)))
-        .map_err(|error| unloadable(game, error))
-}
-
-fn document(game: &Game, level: u8) -> Result<LevelDocument> {
-    let disc = disc(game)?;
-    let (_, path) = disc
-        .levels()
-        .find(|it| it.0 == level)
-        .ok_or_else(|| lacks(format_args!("level {level}")))?;
-    game.library.document(path).map_err(|error| unloadable(game, error))
-}
-
-fn point(Vector { x, y, z }: Vector) -> [i32; 3] {
-    [x, y, z]
-}
-
-impl Run {
-    /// A level, once its opening cinematic and cards are closed.
-    fn start(game: &Game, level: u8) -> Result<Self> {
-        let mut start = Start::default();
-        start.level = level;
-        let mut run = Self(
-            cartwheel_reptar_game::Game::new(disc(game)?, start)
-                .map_err(|error| unloadable(game, error))?,
-        );
-        run.close_screens();
-        Ok(run)
-    }
-
-    fn at(game: &Game, level: u8, [x, y, z]: [i32; 3], heading: i32) -> Result<Self> {
-        let mut run = Self::start(game, level)?;
-        run.0.place_player(Vector { x, y, z }, heading);
-        // This turns the camera, by which the pad's directions go.
-        run.hold(Buttons::R1, 1);
-        run.hold(NOTHING, 30);
-        Ok(run)
-    }
-
-    fn close_screens(&mut self) {
-        for _ in 0..LONGEST_OPENING {
-            if *self.0.screen() == Screen::Play {
-                return;
-            }
-            self.0.tick(self.0.dismissal());
-        }
-    }
-
-    /// Holds some buttons, and gives what `watch` sees after each frame.
-    fn watch<T>(&mut self, buttons: Buttons, frames: usize, watch: impl Fn(&Self) -> T) -> Vec<T> {
-        let frame = |_| {
-            self.0.tick(Pad { buttons, ..Pad::default() });
-            let seen = watch(self);
-            self.close_screens();
-            seen
-        };
-        (0..frames).map(frame).collect()
-    }
-
-    /// The same, watching the player's place.
-    fn hold(&mut self, buttons: Buttons, frames: usize) -> Vec<[i32; 3]> {
-        self.watch(buttons, frames, Self::place)
-    }
-
-    fn place(&self) -> [i32; 3] {
-        point(self.0.player().position)
-    }
-
-    fn stance(&self) -> ([i32; 3], i32) {
-        (self.place(), self.0.player().heading)
-    }
-
-    fn place_of(&self, id: u16) -> Option<[i32; 3]> {
-        self.0.objects().find(|object| object.id == id).map(|object| point(object.position))
-    }
-}
 
 /// The most values of `known` that come one after another in `seen`, from its start.
 fn longest_run(seen: impl IntoIterator<Item = i32>, known: &[i32]) -> usize {
@@ -133,6 +40,30 @@ fn along(placements: &Placements, first: u8, flag: PostFlags) -> Vec<u8> {
     let once = route.take_while(|&number| seen.insert(number));
     once.filter(|&number| placements.post(number).is_some_and(|post| post.flags.contains(flag)))
         .collect()
+}
+
+fn back_door(game: &Game) -> Result<Value> {
+    let doors = document(game, 1)?.objects.into_iter().filter(|it| it.template == HUB_BACK_DOOR);
+    let ends = doors.filter_map(|door| {
+        let Behaviour::SlidingDoor { half_step, open, .. } = door.behaviour else { return None };
+        let step = 2 * half_step.iter().map(|&it| i64::from(it)).sum::<i64>().unsigned_abs();
+        let travel = u64::from(open.unsigned_abs()).checked_next_multiple_of(step)?;
+        Some([i64::from(door.position[0]), i64::from(door.position[0]) - travel as i64])
+    });
+    found(ends.min_by_key(|[shut, _]| shut.abs_diff(7155)))
+}
+
+/// The templates of the ball and the can are not known, so each is found by its damage.
+fn throws(game: &Game) -> Result<Value> {
+    let mut things = Vec::new();
+    for object in placements(game, 9)?.objects {
+        things.extend(templates(game, [object.template])?.iter().map(|it| (it.value, it.bounce)));
+    }
+    let like = |(value, bounce)| {
+        things.iter().copied().filter(|it| it.0 == value).min_by_key(|it| it.1.abs_diff(bounce))
+    };
+    let known = templates(game, [390])?.first().map(|it| (it.value, it.bounce));
+    found([like((50, 2000)), like((30, 3200)), known])
 }
 
 pub(super) fn facts<'a>() -> Facts<'a> {
@@ -183,10 +114,11 @@ fn body<'a>() -> Facts<'a> {
             },
         ),
         Fact::retail("body.bob", "a run bobs through its 12 heights", "12", |game| {
-            found(longest_run(
-                heights(Run::start(game, 1)?.hold(Buttons::UP, 60)),
-                &[746, 739, 756, 761, 769, 780, 751, 731, 720, 753, 773, 778],
-            ))
+            // Where it was measured is not known, and furniture may be in any one way.
+            let known = [746, 739, 756, 761, 769, 780, 751, 731, 720, 753, 773, 778];
+            let bob = |way| Ok(longest_run(heights(Run::start(game, 1)?.hold(way, 60)), &known));
+            let ways = [Buttons::UP, Buttons::DOWN, Buttons::LEFT, Buttons::RIGHT];
+            found(ways.into_iter().map(bob).collect::<Result<Vec<_>>>()?.iter().max())
         }),
         Fact::retail(
             "body.climb",
@@ -365,28 +297,15 @@ fn objects<'a>() -> Facts<'a> {
         }),
         Fact::retail(
             "objects.door",
-            "the hub's back door slides from x = 7,155",
-            "[7155]",
-            |game| {
-                let doors = document(game, 1)?.objects.into_iter().filter(|it| {
-                    it.template == HUB_BACK_DOOR
-                        && matches!(it.behaviour, Behaviour::SlidingDoor { .. })
-                });
-                found(doors.map(|door| door.position[0]).collect::<Vec<_>>())
-            },
+            "the hub's back door slides from x = 7,155 to 5,075",
+            "[7155, 5075]",
+            back_door,
         ),
         Fact::retail(
             "objects.throws",
-            "template 390 takes 25 from what it hits, and bounces at 3,500",
-            "[[25, 3500]]",
-            |game| {
-                found(
-                    templates(game, [390])?
-                        .iter()
-                        .map(|it| (it.value, it.bounce))
-                        .collect::<Vec<_>>(),
-                )
-            },
+            "level 9's ball, can and template 390 take 50, 30 and 25, and have their bounces",
+            "[[50, 2000], [30, 3200], [25, 3500]]",
+            throws,
         ),
         Fact::retail(
             "objects.returns",
