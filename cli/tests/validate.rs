@@ -273,7 +273,7 @@ fn every_fact_of_a_disc_is_measured() {
         image["level.9"].1.contains(&format!("],{hub_records},"))
             && !image["level.9"].1.contains("found [[0,")
     );
-    for check in ["disc.4", "disc.5", "model.7", "animation.4", "media.11"] {
+    for check in ["disc.4", "disc.5", "model.1b", "model.7", "animation.4", "media.11"] {
         assert_eq!(image[check].0, "passed", "{check}");
     }
 }

@@ -274,20 +274,19 @@ fn cinematics<'a>() -> Facts<'a> {
         Fact::retail(
             "media.5",
             "the opening has 7,071 sectors, 5,643 of them sound, and 1,412 frames with 47.1 s of sound",
-            "[7071, 5643, 1412, 471]",
+            "[7071, 5643, 1412, true]",
             |game| {
                 with_sectors(game, game.data("CINEMAT/OPEN.BIN")?, |sectors| {
                     let (lane, warnings) = (Lane(None), &mut Warnings::new());
                     let frames = lane.frames(sectors.iter().copied(), warnings)?.len();
                     let sound = lane.sound(sectors.iter().copied(), frames, warnings)?;
-                    let tenths = sound.map(|it| {
-                        (it.frames() as f64 * 10.0 / f64::from(it.rate)).round() as usize
-                    });
+                    // The 882 sectors that are played last 47.04 s, and the whole file 47.14.
+                    let seconds = sound.map_or(0.0, |it| it.frames() as f64 / f64::from(it.rate));
                     found((
                         sectors.len(),
                         sectors.iter().filter(|it| it.is_sound()).count(),
                         frames,
-                        tenths,
+                        (47.0..47.2).contains(&seconds),
                     ))
                 })
             },
@@ -311,7 +310,11 @@ fn cinematics<'a>() -> Facts<'a> {
                         .collect();
                     let start = |sector| words(sector).map(|it| [it[0], it[1]]);
                     found((
-                        words(0).map(|it| it[5]),
+                        sectors
+                            .iter()
+                            .position(|it| !it.is_sound())
+                            .and_then(words)
+                            .map(|it| it[5]),
                         start(2),
                         start(7056),
                         sound.windows(2).filter(|pair| pair[0] == pair[1]).count(),

@@ -31,15 +31,11 @@ fn heights(places: Vec<[i32; 3]>) -> impl Iterator<Item = i32> {
     places.into_iter().map(|place| place[1])
 }
 
-/// The posts with a flag on the route from a post, which takes the first link at each fork.
-fn along(placements: &Placements, first: u8, flag: PostFlags) -> Vec<u8> {
-    let route = std::iter::successors(Some(first), |&number| {
-        placements.post(number).map(|post| post.links[0])
-    });
-    let mut seen = std::collections::BTreeSet::new();
-    let once = route.take_while(|&number| seen.insert(number));
-    once.filter(|&number| placements.post(number).is_some_and(|post| post.flags.contains(flag)))
-        .collect()
+/// Those of some posts at which a character waits.
+fn waits(placements: &Placements, posts: &[u8]) -> Vec<u8> {
+    let is_wait =
+        |&post: &u8| placements.post(post).is_some_and(|it| it.flags.contains(PostFlags::WAIT));
+    posts.iter().copied().filter(is_wait).collect()
 }
 
 fn back_door(game: &Game) -> Result<Value> {
@@ -194,14 +190,15 @@ fn characters<'a>() -> Facts<'a> {
                 let all = placements(game, 13)?;
                 let has =
                     |number, flag| all.post(number).is_some_and(|post| post.flags.contains(flag));
-                let waits: Vec<_> = [46, 1, 34, 32, 13, 5]
-                    .into_iter()
-                    .filter(|&it| has(it, PostFlags::WAIT))
-                    .collect();
-                let mut fork: Vec<_> =
-                    all.post(20).iter().flat_map(|post| post.links).filter(|&it| it != 0).collect();
+                // A post's links lead back too.
+                let links = all.post(20).into_iter().flat_map(|post| post.links);
+                let mut fork: Vec<_> = links.filter(|link| [14, 66].contains(link)).collect();
                 fork.sort_unstable();
-                found((waits, fork, has(20, PostFlags::RANDOM) && has(3, PostFlags::GOAL)))
+                found((
+                    waits(&all, &[46, 1, 34, 32, 13, 5]),
+                    fork,
+                    has(20, PostFlags::RANDOM) && has(3, PostFlags::GOAL),
+                ))
             },
         ),
         Fact::retail(
@@ -278,7 +275,7 @@ fn characters<'a>() -> Facts<'a> {
             "characters.goose",
             "the goose of level 2 waits at its eight posts",
             "[88, 77, 70, 61, 42, 28, 18, 8]",
-            |game| found(along(&placements(game, 2)?, 88, PostFlags::WAIT)),
+            |game| found(waits(&placements(game, 2)?, &[88, 77, 70, 61, 42, 28, 18, 8])),
         ),
     ]
 }

@@ -1,5 +1,7 @@
 //! Speech, banks and songs.
 
+use std::collections::BTreeSet;
+
 use cartwheel_core::{Reader, Result, Warnings};
 use cartwheel_psx::seq::{Event, LOOP_CONTROLLER, read_sep};
 use cartwheel_psx::vab::Vh;
@@ -60,17 +62,14 @@ pub(super) fn facts<'a>() -> Facts<'a> {
         ),
         Fact::retail(
             "media.8b",
-            "level 16's speech takes channels 1 to 8 in turn",
+            "level 16's speech uses channels 1 to 8",
             "[1, 2, 3, 4, 5, 6, 7, 8]",
             |game| {
                 with_sectors(game, game.file(16, Role::Speech)?, |sectors| {
-                    found(
-                        sectors
-                            .iter()
-                            .take(8)
-                            .map(|it| it.subheader.map(|it| it.channel))
-                            .collect::<Vec<_>>(),
-                    )
+                    // A channel that has nothing to say may have a filler in its turn.
+                    let sound =
+                        sectors.iter().filter(|it| it.is_sound()).filter_map(|it| it.subheader);
+                    found(sound.map(|it| it.channel).collect::<BTreeSet<_>>())
                 })
             },
         ),

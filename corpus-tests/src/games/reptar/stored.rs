@@ -37,7 +37,7 @@ pub(super) struct StoredLevel {
 fn ended(reader: &Reader, what: &str) -> Result<()> {
     match reader.remaining() {
         0 => Ok(()),
-        left => Err(Error::malformed(reader.position(), format!("{left} bytes follow {what}"))),
+        left => Err(Error::malformed(reader.file_offset(), format!("{left} bytes follow {what}"))),
     }
 }
 
@@ -107,9 +107,10 @@ impl StoredLevel {
 
 fn check_indices(indices: &[u8], vertices: u32, at: &Reader) -> Result<()> {
     match indices.iter().find(|&&index| u32::from(index) >= vertices) {
-        Some(index) => {
-            Err(Error::malformed(at.position(), format!("a face has vertex {index} of {vertices}")))
-        }
+        Some(index) => Err(Error::malformed(
+            at.file_offset(),
+            format!("a face has vertex {index} of {vertices}"),
+        )),
         None => Ok(()),
     }
 }
@@ -170,6 +171,6 @@ impl StoredModels {
             .into_iter()
             .filter(|it| it.1 > 0)
             .map(|(at, count, size)| at as usize + usize::from(count) * size);
-        Ok(ends.fold(groups.position(), usize::max))
+        Ok(ends.fold(groups.file_offset(), usize::max))
     }
 }
