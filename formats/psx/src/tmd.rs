@@ -4,7 +4,7 @@ use binrw::BinRead;
 use bitfield_struct::bitfield;
 use cartwheel_core::{Context, Error, Reader, Result, Warnings, limits};
 
-use crate::vram::Depth;
+use crate::vram::{Blend, Depth};
 
 /// The first bytes of every TMD, which are too plain to go by alone.
 pub const MAGIC: [u8; 4] = [0x41, 0, 0, 0];
@@ -73,20 +73,6 @@ pub struct Texture {
     pub palette: Option<[usize; 2]>,
 }
 
-/// How a semi-transparent colour is mixed with the one behind it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Blend {
-    /// Half of each.
-    Average,
-    /// It is added.
-    Add,
-    /// It is subtracted.
-    Subtract,
-    /// A quarter of it is added.
-    AddQuarter,
-}
-
 /// The head of a packet.
 #[bitfield(u32)]
 struct Packet {
@@ -117,7 +103,7 @@ struct Page {
     #[bits(1)]
     row: usize,
     #[bits(2)]
-    blend: usize,
+    blend: Blend,
     #[bits(2)]
     depth: usize,
     #[bits(7)]
@@ -229,8 +215,7 @@ impl Object<'_> {
             SPRITE => self.sprite(packet, &mut data)?,
             code => return Err(data.malformed(format!("its kind, {code}, is unknown"))),
         };
-        let blends = [Blend::Average, Blend::Add, Blend::Subtract, Blend::AddQuarter];
-        let blend = blends[texture.map_or(0, |(page, _)| page.blend())];
+        let blend = texture.map_or(Blend::Average, |(page, _)| page.blend());
         let texture = texture.map(|(page, clut)| {
             let depth = [Depth::Four, Depth::Eight, Depth::Sixteen, Depth::Sixteen][page.depth()];
             let palette = depth.palette_size().map(|_| [16 * clut.column(), clut.row()]);

@@ -56,6 +56,35 @@ impl Depth {
     }
 }
 
+/// How a semi-transparent face F combines with what is behind it, B.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Blend {
+    /// B / 2 + F / 2.
+    #[default]
+    Average,
+    /// B + F.
+    Add,
+    /// B − F.
+    Subtract,
+    /// B + F / 4.
+    AddQuarter,
+}
+
+impl Blend {
+    /// The mode that the low two bits select, as in a texture page's word.
+    pub const fn from_bits(bits: u8) -> Self {
+        [Self::Average, Self::Add, Self::Subtract, Self::AddQuarter][bits as usize & 3]
+    }
+
+    /// Its two bits.
+    pub const fn into_bits(self) -> u8 {
+        self as u8
+    }
+}
+
 /// How stored colours get their alpha. A colour of 0 is a hole either way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Drawing {

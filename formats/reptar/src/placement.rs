@@ -12,6 +12,8 @@ use crate::flags::flag_set;
 use crate::records;
 use crate::space::{Orientation, Point};
 
+/// A room's `song_or_line` names a song up to this value.
+pub const LAST_SONG: u8 = 4;
 const RECORD_BYTES: usize = 96;
 const OBJECT: u32 = 1;
 const POST: u32 = 2;

@@ -3,6 +3,7 @@
 use binrw::{BinRead, BinWrite};
 use bitfield_struct::bitfield;
 use cartwheel_core::{Error, Picture, Pixels, Result, Warnings};
+pub use cartwheel_psx::vram::Blend;
 use cartwheel_psx::vram::{self, Depth, Drawing};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,33 +14,6 @@ const PAGE_CELLS: u16 = 64;
 const PAGE_ROWS: u16 = 256;
 /// Palettes start at multiples of this many cells.
 const PALETTE_STEP: u16 = 16;
-
-/// How a semi-transparent face F combines with what is behind it, B.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Blend {
-    /// B / 2 + F / 2.
-    #[default]
-    Average,
-    /// B + F.
-    Add,
-    /// B − F.
-    Subtract,
-    /// B + F / 4.
-    AddQuarter,
-}
-
-impl Blend {
-    pub(crate) const fn from_bits(bits: u8) -> Self {
-        [Self::Average, Self::Add, Self::Subtract, Self::AddQuarter][bits as usize & 3]
-    }
-
-    pub(crate) const fn into_bits(self) -> u8 {
-        self as u8
-    }
-}
 
 #[bitfield(u32)]
 struct PageWords {

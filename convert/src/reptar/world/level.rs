@@ -7,7 +7,7 @@ use cartwheel_reptar::collision::Collision;
 use cartwheel_reptar::hierarchy::Hierarchies;
 use cartwheel_reptar::level::Level;
 use cartwheel_reptar::model::Models;
-use cartwheel_reptar::placement::{Placements, RoomCamera};
+use cartwheel_reptar::placement::{LAST_SONG, Placements, RoomCamera};
 use cartwheel_reptar::slots::Role;
 use cartwheel_reptar::space::UNITS_PER_METRE;
 use cartwheel_reptar::sprites::{SpriteSequences, Sprites};
@@ -23,9 +23,6 @@ use super::{objects, scene, write_member};
 use crate::catalog::File;
 use crate::output::Output;
 use crate::reptar::ReptarDiscs;
-
-/// A room's `song_or_line` names a song up to this value.
-const LAST_SONG: u8 = 4;
 
 /// Everything that a level is made of. A part that it lacks is empty.
 pub(super) struct Sources {

@@ -21,6 +21,9 @@ pub use places::{
 };
 pub use routes::{BattleGroup, BattlePoint, Checkpoint, CpuPoint, DriftHint, Group, ItemPoint};
 
+/// How many checkpoints the game can handle.
+pub const MOST_CHECKPOINTS: usize = 512;
+
 /// The first four bytes of a course map.
 pub(crate) const MAGIC: &[u8; 4] = b"NKMD";
 

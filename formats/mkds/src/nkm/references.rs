@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use cartwheel_core::Warnings;
 
-use super::{AreaKind, Nkm};
-
-const MOST_CHECKPOINTS: usize = 512;
+use super::{AreaKind, MOST_CHECKPOINTS, Nkm};
 
 impl Nkm {
     /// Warns of every index or id that names no record.

@@ -3,11 +3,10 @@
 use std::ops::RangeInclusive;
 
 use cartwheel_core::{Fx32, Warnings};
-use cartwheel_mkds::nkm::{Checkpoint, Nkm};
+use cartwheel_mkds::nkm::{Checkpoint, MOST_CHECKPOINTS, Nkm};
 
 use crate::math::{Fx, Vector};
 
-const MOST_CHECKPOINTS: usize = 512;
 /// How many cells are searched each way before all are.
 const NEARBY: usize = 5;
 /// How far through a cell a point in it may be.

@@ -1,12 +1,10 @@
 //! What entering a room sets off.
 
-use cartwheel_reptar::placement::{RoomCamera, RoomSettings};
+use cartwheel_reptar::placement::{LAST_SONG, RoomCamera, RoomSettings};
 
 use super::{Event, Happening, Order, RoomCameras, World};
 use crate::maths::Vector;
 
-/// A room's `song_or_line` names a song up to this value.
-const LAST_SONG: u8 = 4;
 /// The kind of follow camera that does not cut to behind the player.
 pub(crate) const SEAMLESS: RoomCamera = RoomCamera::from_number(13);
 
