@@ -1,18 +1,21 @@
-//! The flags, whose comments are the help text.
+//! The commands. Each one's flags are in its module, and their comments are the help text.
 
 use std::ffi::OsString;
 use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 
-use cartwheel_library::Format;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::convert::ConvertArgs;
+use crate::demo::DemoArgs;
+use crate::extract::ExtractArgs;
 use crate::gallery::GalleryArgs;
+use crate::info::InfoArgs;
 use crate::pack::PackArgs;
 use crate::particles::ParticlesArgs;
 use crate::play::PlayArgs;
+use crate::trace::TraceArgs;
 use crate::validate::ValidateArgs;
 use crate::view::ViewArgs;
 
@@ -87,115 +90,9 @@ pub(crate) enum Command {
     },
 }
 
-#[derive(Debug, clap::Args)]
-pub(crate) struct DemoArgs {
-    /// The folder for the cartridge and its library
-    #[arg(short, long, value_name = "DIR", default_value = "cartwheel-demo")]
-    pub(crate) output: PathBuf,
-    /// Replace files that you edited or that Cartwheel did not write
-    #[arg(long)]
-    pub(crate) force: bool,
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct TraceArgs {
-    /// The list of cases; each is a folder beside it, with effect.spa and script.csv
-    #[arg(value_name = "CASES.csv")]
-    pub(crate) cases: PathBuf,
-    /// The folder for each case's traces
-    #[arg(short, long, value_name = "DIR")]
-    pub(crate) output: PathBuf,
-    /// Replace files that you edited or that Cartwheel did not write
-    #[arg(long)]
-    pub(crate) force: bool,
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct InfoArgs {
-    /// Cartridge dumps, disc images, archives, loose files or folders
-    #[arg(required = true, value_name = "INPUT")]
-    pub(crate) inputs: Vec<PathBuf>,
-    /// Print JSON instead of a tree
-    #[arg(long)]
-    pub(crate) json: bool,
-}
-
-/// What is read, and where it goes.
-#[derive(Debug, clap::Args)]
-pub(crate) struct Transfer {
-    /// Cartridge dumps, disc images, archives, loose files or folders
-    #[arg(required = true, value_name = "INPUT")]
-    pub(crate) inputs: Vec<PathBuf>,
-    /// The folder or zip file to write
-    #[arg(short, long, value_name = "DIR|FILE.zip")]
-    pub(crate) output: PathBuf,
-    /// Replace files that you edited or that Cartwheel did not write
-    #[arg(long)]
-    pub(crate) force: bool,
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct ExtractArgs {
-    #[command(flatten)]
-    pub(crate) transfer: Transfer,
-    /// Write only the input's own members, as they are stored
-    #[arg(long)]
-    pub(crate) shallow: bool,
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct ConvertArgs {
-    #[command(flatten)]
-    pub(crate) transfer: Transfer,
-    #[command(flatten)]
-    pub(crate) choices: Choices,
-}
-
-/// What a conversion takes in, and how it pairs files.
-#[derive(Debug, Default, clap::Args)]
-pub(crate) struct Choices {
-    /// Convert only these formats; others still supply textures and palettes
-    #[arg(long, value_name = "FORMAT,...", value_delimiter = ',', ignore_case = true)]
-    #[arg(value_parser = format_parser())]
-    pub(crate) only: Vec<Format>,
-    /// Convert only what matches this pattern, by its path or name or its container's
-    #[arg(long, value_name = "GLOB")]
-    pub(crate) include: Vec<String>,
-    /// Take textures and palettes from these files first
-    #[arg(long, value_name = "FILE", num_args = 1..)]
-    pub(crate) textures: Vec<PathBuf>,
-    /// Give the models these animations, in place of those found beside them
-    #[arg(long, value_name = "FILE", num_args = 1..)]
-    pub(crate) animations: Vec<PathBuf>,
-    /// Leave out the animation channels that strict glTF loaders refuse
-    #[arg(long)]
-    pub(crate) core_gltf: bool,
-    /// Write movies only in these formats [default: apng,avi]
-    #[arg(long, value_name = "FORMAT,...", value_delimiter = ',', ignore_case = true)]
-    pub(crate) movies: Vec<MovieFormat>,
-    /// The size of loose BS pictures, which store none [default: 320x240, or the likeliest that fits]
-    #[arg(long, value_name = "WxH", value_parser = parse_size)]
-    pub(crate) bs_size: Option<(usize, usize)>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum MovieFormat {
-    /// Lossless, with each frame's true time
-    Apng,
-    /// With its sound, for an ordinary player
-    Avi,
-}
-
 pub(crate) fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
     let side = |text: &str| text.trim().parse::<NonZeroU16>().ok().map(|it| it.get().into());
     let sides = text.split_once(['x', 'X', '×']);
     let size = sides.and_then(|(width, height)| side(width).zip(side(height)));
     size.ok_or("expected a width and a height in pixels, as in 320x240")
-}
-
-fn format_parser() -> impl TypedValueParser<Value = Format> {
-    let formats =
-        Format::ALL.iter().filter(|format| !matches!(format, Format::Unknown | Format::Folder));
-    PossibleValuesParser::new(formats.map(|format| format.name()))
-        .try_map(|name| name.parse::<Format>())
 }

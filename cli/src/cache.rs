@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
+use cartwheel_app::library::Library;
 use cartwheel_app::viewer::{self, Converted, Converter};
 use cartwheel_convert::{Options, convert};
 use cartwheel_demo::DISC_IMAGE_NAME;
 use cartwheel_extract::{Depth, Entry, extract, open_bytes, safe_name};
-use cartwheel_library::{Format, MANIFEST_NAME, Manifest, load};
+use cartwheel_library::{Format, MANIFEST_NAME};
 
 use crate::demo::CARTRIDGE_NAME;
 use crate::destination::{Destination, cannot_write, open_inputs};
@@ -20,22 +21,14 @@ use crate::report::{Outcome, Progress, complain};
 
 const VARIABLE: &str = "CARTWHEEL_CACHE";
 
-/// A library on disk.
-pub(crate) struct Library {
-    pub(crate) root: PathBuf,
-    pub(crate) manifest: Manifest,
-}
-
-impl Library {
-    /// The library of `input`, or of the demo. Only the files of the formats `only` are converted.
-    pub(crate) fn of(input: Option<&Path>, only: &[Format]) -> Result<Self> {
-        let root = match input {
-            Some(folder) if folder.join(MANIFEST_NAME).is_file() => folder.to_owned(),
-            Some(file) if file.ends_with(MANIFEST_NAME) => file.with_file_name(""),
-            _ => announce(fill(input, only, &|_, _| {})?),
-        };
-        Ok(Self { manifest: load(&root.join(MANIFEST_NAME))?, root })
-    }
+/// The library of `input`, or of the demo. Only the files of the formats `only` are converted.
+pub(crate) fn library(input: Option<&Path>, only: &[Format]) -> Result<Library> {
+    let root = match input {
+        Some(folder) if folder.join(MANIFEST_NAME).is_file() => folder.to_owned(),
+        Some(file) if file.ends_with(MANIFEST_NAME) => file.with_file_name(""),
+        _ => announce(fill(input, only, &|_, _| {})?),
+    };
+    Ok(Library::open(root)?)
 }
 
 /// Converts for the viewer, which asks again after every edit.

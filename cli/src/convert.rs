@@ -6,15 +6,66 @@ use anyhow::{Context, Result, bail};
 use cartwheel_convert::{Options, convert};
 use cartwheel_extract::{Entry, walk};
 use cartwheel_library::{Asset, Format, MANIFEST_NAME, Manifest, Status};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::args::{Choices, ConvertArgs, MovieFormat, Transfer};
-use crate::destination::{Destination, cannot_write, open_inputs};
+use crate::args::parse_size;
+use crate::destination::{Destination, Transfer, cannot_write, open_inputs};
 use crate::report::{self, Outcome, Progress, arguments, count, say};
 
 const ANIMATIONS: [Format; 5] =
     [Format::Nsbca, Format::Nsbta, Format::Nsbtp, Format::Nsbma, Format::Nsbva];
 const TEXTURES: [Format; 5] =
     [Format::Nsbtx, Format::Nsbmd, Format::Nclr, Format::Ncgr, Format::Tim];
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct ConvertArgs {
+    #[command(flatten)]
+    transfer: Transfer,
+    #[command(flatten)]
+    choices: Choices,
+}
+
+/// What a conversion takes in, and how it pairs files.
+#[derive(Debug, Default, clap::Args)]
+struct Choices {
+    /// Convert only these formats; others still supply textures and palettes
+    #[arg(long, value_name = "FORMAT,...", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = format_parser())]
+    only: Vec<Format>,
+    /// Convert only what matches this pattern, by its path or name or its container's
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+    /// Take textures and palettes from these files first
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    textures: Vec<PathBuf>,
+    /// Give the models these animations, in place of those found beside them
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    animations: Vec<PathBuf>,
+    /// Leave out the animation channels that strict glTF loaders refuse
+    #[arg(long)]
+    core_gltf: bool,
+    /// Write movies only in these formats [default: apng,avi]
+    #[arg(long, value_name = "FORMAT,...", value_delimiter = ',', ignore_case = true)]
+    movies: Vec<MovieFormat>,
+    /// The size of loose BS pictures, which store none [default: 320x240, or the likeliest that fits]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    bs_size: Option<(usize, usize)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum MovieFormat {
+    /// Lossless, with each frame's true time
+    Apng,
+    /// With its sound, for an ordinary player
+    Avi,
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    let formats =
+        Format::ALL.iter().filter(|format| !matches!(format, Format::Unknown | Format::Folder));
+    PossibleValuesParser::new(formats.map(|format| format.name()))
+        .try_map(|name| name.parse::<Format>())
+}
 
 pub(crate) fn run(ConvertArgs { transfer, choices }: &ConvertArgs) -> Result<Outcome> {
     let options = options(choices)?;

@@ -1,18 +1,29 @@
 //! `cartwheel demo`.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use cartwheel_convert::Options;
 use cartwheel_demo::DISC_IMAGE_NAME;
 use cartwheel_extract::Stored;
 
-use crate::args::{DemoArgs, Transfer};
 use crate::convert::write_library;
-use crate::destination::{Destination, cannot_write, open_inputs};
+use crate::destination::{Destination, Transfer, cannot_write, open_inputs};
 use crate::gallery;
 use crate::report::{self, Outcome, say};
 
 pub(crate) const CARTRIDGE_NAME: &str = "demo.nds";
 const CUE_NAME: &str = "demo.cue";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct DemoArgs {
+    /// The folder for the cartridge and its library
+    #[arg(short, long, value_name = "DIR", default_value = "cartwheel-demo")]
+    output: PathBuf,
+    /// Replace files that you edited or that Cartwheel did not write
+    #[arg(long)]
+    force: bool,
+}
 
 pub(crate) fn run(&DemoArgs { ref output, force }: &DemoArgs) -> Result<Outcome> {
     let cartridge = cartwheel_demo::cartridge().context("cannot build the demo cartridge")?;

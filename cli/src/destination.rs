@@ -7,8 +7,21 @@ use cartwheel_extract::{
     Entry, FolderStore, Foreign, Leftovers, OpenOptions, Store, ZipStore, open,
 };
 
-use crate::args::Transfer;
 use crate::report::{self, Outcome, Progress};
+
+/// What is read, and where it goes.
+#[derive(Debug, clap::Args)]
+pub(crate) struct Transfer {
+    /// Cartridge dumps, disc images, archives, loose files or folders
+    #[arg(required = true, value_name = "INPUT")]
+    pub(crate) inputs: Vec<PathBuf>,
+    /// The folder or zip file to write
+    #[arg(short, long, value_name = "DIR|FILE.zip")]
+    pub(crate) output: PathBuf,
+    /// Replace files that you edited or that Cartwheel did not write
+    #[arg(long)]
+    pub(crate) force: bool,
+}
 
 /// Opens `paths`, passing over `output` wherever it lies inside them.
 pub(crate) fn open_inputs(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Entry>> {
@@ -44,9 +57,7 @@ impl Destination {
 
     pub(crate) fn create(path: &Path, job: &str, force: bool) -> Result<Self> {
         let foreign = if force { Foreign::Replace } else { Foreign::Keep };
-        let is_zip =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-        let kind = if is_zip && !path.is_dir() {
+        let kind = if extension(path) == "zip" && !path.is_dir() {
             ZipStore::create(path, foreign).map(Kind::Zip)
         } else {
             FolderStore::create(path, job, foreign).map(|store| Kind::Folder(store.into()))
@@ -79,6 +90,11 @@ impl Destination {
 /// Writes a file that the user named.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     cartwheel_library::write_whole(path, bytes).with_context(|| cannot_write(path))
+}
+
+/// In lower case, and empty if there is none.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 pub(crate) fn cannot_write(path: &Path) -> String {

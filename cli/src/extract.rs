@@ -3,9 +3,17 @@
 use anyhow::Result;
 use cartwheel_extract::{Depth, extract};
 
-use crate::args::ExtractArgs;
-use crate::destination::{Destination, open_inputs};
+use crate::destination::{Destination, Transfer, open_inputs};
 use crate::report::{self, Outcome, Progress, arguments, count, say};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct ExtractArgs {
+    #[command(flatten)]
+    transfer: Transfer,
+    /// Write only the input's own members, as they are stored
+    #[arg(long)]
+    shallow: bool,
+}
 
 pub(crate) fn run(ExtractArgs { transfer, shallow }: &ExtractArgs) -> Result<Outcome> {
     let inputs = open_inputs(&transfer.inputs, Some(&transfer.output))?;

@@ -1,6 +1,7 @@
 //! `cartwheel info`.
 
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use cartwheel_extract::{Entry, printable, walk};
@@ -9,11 +10,20 @@ use cartwheel_nitro::rom::{HEADER_SIZE, Header};
 use indicatif::BinaryBytes;
 use serde::Serialize;
 
-use crate::args::InfoArgs;
 use crate::destination::open_inputs;
 use crate::report::{Outcome, arguments, count};
 
 const FORMAT_VERSION: u32 = 1;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct InfoArgs {
+    /// Cartridge dumps, disc images, archives, loose files or folders
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Print JSON instead of a tree
+    #[arg(long)]
+    json: bool,
+}
 
 #[derive(Serialize)]
 struct Listing<'a> {

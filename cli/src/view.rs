@@ -11,7 +11,7 @@ use cartwheel_export::png;
 
 use crate::args::parse_size;
 use crate::cache::Cache;
-use crate::destination::write_whole;
+use crate::destination::{extension, write_whole};
 use crate::report::{self, Outcome, say};
 
 #[derive(Debug, clap::Args)]
@@ -70,8 +70,7 @@ pub(crate) fn run(args: ViewArgs) -> Result<Outcome> {
     (look.overlays, look.wireframe, look.fly) = (args.overlay, args.wireframe, args.fly);
     let (cache, size) = (Arc::new(Cache::default()), args.size.into());
     if let Some(path) = &args.screenshot {
-        let is_png =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+        let is_png = extension(path) == "png";
         ensure!(is_png, "{}: a screenshot's name must end in .png", path.display());
         let screen = Screen::new(size, 1.0)?;
         let mut viewer = Viewer::still(cache, &options).map_err(|why| anyhow!(why))?;

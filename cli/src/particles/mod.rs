@@ -15,7 +15,7 @@ use cartwheel_library::sprite_sheet::SpriteSheet;
 use cartwheel_library::{load, to_json};
 
 use self::sources::Source;
-use crate::destination::write_whole;
+use crate::destination::{extension, write_whole};
 use crate::report::{self, Outcome, complain, count, say};
 
 const SHEET_CELL: [usize; 2] = [160, 160];
@@ -47,10 +47,6 @@ pub(crate) fn run(args: &ParticlesArgs) -> Result<Outcome> {
         }
     }
     Ok(outcome)
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn encoder(path: &Path) -> Result<Encode> {

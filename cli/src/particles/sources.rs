@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
+use cartwheel_app::library::Library;
 use cartwheel_app::particles::Archive;
 use cartwheel_library::{Asset, Format, Status};
 
-use crate::cache::Library;
+use crate::cache;
+use crate::destination::extension;
 use crate::report::complain;
 
 /// The archive that a Mario Kart DS cartridge is most often opened for.
@@ -34,9 +36,9 @@ impl Source {
 /// Every archive in `input`, or those that `asset` names. There is at least one.
 pub(super) fn find(input: Option<&Path>, asset: Option<&str>) -> Result<Vec<Source>> {
     let is_document = |path: &&Path| {
-        let is_json =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        is_json && path.is_file() && !path.ends_with(cartwheel_library::MANIFEST_NAME)
+        extension(path) == "json"
+            && path.is_file()
+            && !path.ends_with(cartwheel_library::MANIFEST_NAME)
     };
     if let Some(path) = input.filter(is_document) {
         return Ok(vec![Source {
@@ -44,7 +46,7 @@ pub(super) fn find(input: Option<&Path>, asset: Option<&str>) -> Result<Vec<Sour
             document: Ok(path.to_owned()),
         }]);
     }
-    let Library { root, manifest } = Library::of(input, &[Format::Spa])?;
+    let Library { root, manifest, .. } = cache::library(input, &[Format::Spa])?;
     let source = |asset: &Asset| {
         let document = asset
             .outputs

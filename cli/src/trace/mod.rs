@@ -4,7 +4,7 @@ mod input;
 mod rows;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use cartwheel_core::{Warnings, limits};
@@ -15,9 +15,21 @@ use cartwheel_particles::{EmitterId, Manager, Random};
 
 use self::input::{Action, Case, Step};
 use self::rows::Traces;
-use crate::args::TraceArgs;
 use crate::destination::{Destination, cannot_write};
 use crate::report::{self, Outcome, count, say};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct TraceArgs {
+    /// The list of cases; each is a folder beside it, with effect.spa and script.csv
+    #[arg(value_name = "CASES.csv")]
+    cases: PathBuf,
+    /// The folder for each case's traces
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Replace files that you edited or that Cartwheel did not write
+    #[arg(long)]
+    force: bool,
+}
 
 pub(crate) fn run(TraceArgs { cases, output, force }: &TraceArgs) -> Result<Outcome> {
     let list: Vec<(u64, Case)> = input::read(cases)?;
