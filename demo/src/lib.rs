@@ -9,5 +9,5 @@ mod lettering;
 mod pattern;
 
 pub use cartridge::cartridge;
-pub use disc::bare::bare_disc;
+pub use disc::bare::{bare_disc, lettered_disc};
 pub use disc::{DISC_IMAGE_NAME, disc};

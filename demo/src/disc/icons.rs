@@ -19,6 +19,7 @@ const PIECES: u16 = 314;
 const PIECE_SHADOWS: u16 = 326;
 const MISSING_PIECES: u16 = 338;
 const BOARD: u16 = 350;
+const COVER: u16 = 351;
 
 /// The puzzle's columns and rows.
 const GRID: IVec2 = ivec2(4, 3);
@@ -119,8 +120,13 @@ pub(super) fn pictures() -> Vec<(Art, Result<Picture>)> {
         u8::from(outside < 0.0) + u8::from(outside < -0.1)
     });
     let pieces = (0..12).map(|number| (Art::Sprite(PIECES + number as u16), piece(number, None)));
+    let cover = paint([32, 32], &[0x3868B0, 0x284880, 0xF8D040], |x, y| {
+        let point = centered(x, y, 32);
+        if is_in_star(point * 2.2) { 2 } else { (point.abs().max_element() > 0.92).into() }
+    });
     let singles = [
         (BAR, star),
+        (COVER, cover),
         (PIECE, jigsaw),
         (BOARD, board()),
         (PIECE_SHADOWS, piece(0, Some(0x181010))),
@@ -131,7 +137,7 @@ pub(super) fn pictures() -> Vec<(Art, Result<Picture>)> {
 
 pub(super) fn sprites(textures: &Textures, has_puzzle: bool) -> Sprites {
     let sparkles = (0..4).map(|frame| (u16::from(frame), Art::Sparkle(frame)));
-    let puzzle = (PIECES..=BOARD).filter(|_| has_puzzle).map(|number| match number {
+    let puzzle = (PIECES..=COVER).filter(|_| has_puzzle).map(|number| match number {
         PIECE_SHADOWS..MISSING_PIECES => (number, Art::Sprite(PIECE_SHADOWS)),
         MISSING_PIECES..BOARD => (number, Art::Sprite(MISSING_PIECES)),
         _ => (number, Art::Sprite(number)),

@@ -55,7 +55,7 @@ pub fn disc() -> Result<DiscImage> {
     pictures::add(&mut master)?;
     sound::add(&mut master)?;
     story::add(&mut master)?;
-    master.finish()
+    master.finish(1)
 }
 
 /// The disc and its executable, in the making.
@@ -75,7 +75,8 @@ impl Master {
         self.disc.add(&format!("DATA/{path}"), Content::Interleaved(sectors))
     }
 
-    fn finish(self) -> Result<DiscImage> {
+    /// The one movie fills the first `movies` places of the game's table.
+    fn finish(self, movies: usize) -> Result<DiscImage> {
         let Self { mut disc, mut program } = self;
         let boot = format!("BOOT = cdrom:\\{};1\r\n", EXECUTABLE_NAME.to_lowercase());
         disc.add("SYSTEM.CNF", Content::Data(boot.into_bytes()))?;
@@ -95,7 +96,10 @@ impl Master {
         }
         table.write(&mut program)?;
         let lba = table.0[usize::from(MOVIE_SLOT)].lba;
-        Movie::write_table(&[Movie { frames: pictures::MOVIE_FRAMES, lba }], &mut program)?;
+        Movie::write_table(
+            &vec![Movie { frames: pictures::MOVIE_FRAMES, lba }; movies],
+            &mut program,
+        )?;
         disc.add(EXECUTABLE_NAME, Content::Data(program.finish()))?;
         disc.finish(DISC_IMAGE_NAME)
     }

@@ -50,12 +50,16 @@ fn title(size: [u16; 2], progress: f32) -> Result<Picture> {
     Picture::direct(size[0].into(), size[1].into(), grid(size, color))
 }
 
-pub(super) fn add(master: &mut Master) -> Result<()> {
-    master.file(STILL, bs::encode(&title([512, 240], 1.0)?, Version::Three, 2)?)?;
+pub(super) fn add_movie(master: &mut Master) -> Result<()> {
     let frame = |number| title([128, 96], number as f32 / MOVIE_FRAMES as f32);
     let frames = (1..=MOVIE_FRAMES).map(frame).collect::<Result<Vec<_>>>()?;
     let movie = stream::encode_movie(&frames, MOVIE_PERIOD, Some(&sound::jingle(1.0)))?;
-    master.stream(MOVIE, stream::to_raw(&movie))?;
+    master.stream(MOVIE, stream::to_raw(&movie))
+}
+
+pub(super) fn add(master: &mut Master) -> Result<()> {
+    master.file(STILL, bs::encode(&title([512, 240], 1.0)?, Version::Three, 2)?)?;
+    add_movie(master)?;
 
     let [mouths, eyes] = face::banks();
     for (path, picture) in

@@ -13,6 +13,8 @@ const COURSE_SIZE: Vec3 = Vec3::new(1.0, COURSE_METRES, 1.0);
 const INDOOR_LIGHT: Vec3 = Vec3::new(110.0, 108.0, 110.0);
 /// The cells after which the painted view repeats.
 const VIEW_CELLS: f32 = 8.0;
+/// The courses from the top of the view to the foot of its clouds.
+const CLOUD_COURSES: f32 = 5.0;
 
 /// What changes the light that is baked into the rooms.
 #[derive(Default)]
@@ -121,6 +123,17 @@ impl Builder<'_> {
                 (TOP as f32 - height) / 9.0,
             )
         };
+        // Each cloud lies over two cells. Where the edge ends between those, it is left out.
+        let along = (right - left).xz().round().as_ivec2();
+        let other_half = match first as u8 {
+            1 | 5 => at + along,
+            2 | 6 => at - along,
+            _ => at,
+        };
+        let is_whole = self.plan.cell(other_half).is_some_and(|it| it.open.end == cell.open.end)
+            && self.plan.cell(other_half - facing.xz().as_ivec2()).is_none();
+        let top = ((TOP + cell.zone.level) as f32 - CLOUD_COURSES) * COURSE_METRES;
+        let places = places.map(|it| if is_whole { it } else { it.with_y(it.y.min(top)) });
         let nearer = places.map(|place| place + facing * 0.03);
         self.add(nearer, Art::View, places.map(share), [self.plan.daylight; 4]);
     }

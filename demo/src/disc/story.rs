@@ -164,7 +164,7 @@ pub(super) fn add(master: &mut Master) -> Result<()> {
     };
     master.stream("CINEMAT/OPEN.BIN", scene(Lane(None), 36, opening).write_alone()?)?;
     master.file(PLACEHOLDER, Vec::new())?;
-    let mut records = vec![record(0, "The runaway ball", 955)];
+    let mut records = vec![Cinematic { timed_calls: 1, ..record(0, "The runaway ball", 955) }];
     for (file, stories) in (0..).zip(STORIES.chunks(4)) {
         let mut scenes = Vec::new();
         for (channel, &(number, name, frames, frame)) in (0..).zip(stories) {
