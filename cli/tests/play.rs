@@ -254,6 +254,62 @@ fn a_level_is_chosen_from_the_start_screen_and_left_from_the_pause_menu() {
 }
 
 #[test]
+fn select_asks_and_then_starts_the_level_again() {
+    let scratch = scratch();
+    for (answer, x) in
+        [("1:south", false), ("1:left 1: 1:start", false), ("1:left 1: 1:south", true)]
+    {
+        scratch.type_replay(json!({}), &format!("{ARRIVE} 20:up 1:select 1: {answer} 2:"));
+        assert_eq!(
+            scratch.report("--replay typed.json")["player"]["position"][0] == 5775,
+            x,
+            "{answer}"
+        );
+    }
+}
+
+#[test]
+fn an_activity_saves_nothing_and_ends_in_its_menu() {
+    let scratch = scratch();
+    let race = "1:down 1: 1:down 1: 1:south 1: 1:south 2: 1:south 9:";
+    let save = "1:start 1: 1:down 1: 1:south 1: 1:north 1:";
+    // After the lost race Cross chooses it again, and it is lost again.
+    scratch.type_replay(
+        json!({ "start_screen": true }),
+        &format!("{race} {save} 3000: 1:south 2000:"),
+    );
+    let report = scratch.report("--replay typed.json --saves saves");
+    assert_eq!(report["outcomes"], Value::from(vec![json!({ "level": 13, "outcome": "lost" }); 2]));
+    assert!(!scratch.path("saves").exists());
+}
+
+#[test]
+fn the_volumes_are_kept_from_one_run_to_the_next() {
+    let scratch = scratch();
+    let spans = "1:down 1: 1:down 1: 1:down 1: 1:south 1: 1:left 1: 1:down 1: 1:right 1:";
+    scratch.type_replay(json!({ "start_screen": true }), spans);
+    for music in [90, 80] {
+        scratch.report("--replay typed.json --saves saves");
+        let volumes = scratch.json("saves/reptar.volumes.json");
+        assert_eq!([&volumes["music"], &volumes["effects"]], [music, 100]);
+    }
+}
+
+#[test]
+fn the_opening_ends_with_its_title() {
+    let scratch = scratch();
+    scratch.type_replay(json!({ "start_screen": true }), "1:south 36:");
+    let shots =
+        || [15, 29].map(|it| scratch.screenshot(&format!("--replay typed.json --ticks {it}")));
+    let titled = shots();
+    scratch.edit("library/DATA/CINEMAT/OPEN.BIN/cinematic_00.json", |it| {
+        it["cinematic"]["timed_calls"] = 0.into()
+    });
+    let plain = shots();
+    assert!(titled[0] == plain[0] && difference(&titled[1], &plain[1]) > 3000);
+}
+
+#[test]
 fn a_movie_plays_from_the_start_screen() {
     let scratch = scratch();
     scratch.type_replay(json!({ "start_screen": true }), "1:up 1: 1:up 1: 1:south 1: 1:south 40:");

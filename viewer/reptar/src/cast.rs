@@ -5,6 +5,7 @@ pub(crate) mod character {
     pub(crate) const TOMMY: u16 = 1;
     pub(crate) const CHUCKIE: u16 = 2;
     pub(crate) const ANGELICA: u16 = 3;
+    pub(crate) const LIL: u16 = 4;
     pub(crate) const PHIL: u16 = 5;
     pub(crate) const SPIKE: u16 = 6;
     pub(crate) const REPTAR: u16 = 9;
@@ -16,6 +17,7 @@ pub(crate) mod character {
     pub(crate) const BOSS_LOBSTER: u16 = 33;
     pub(crate) const TRICYCLE: u16 = 34;
     pub(crate) const ROBOT: u16 = 35;
+    pub(crate) const SUSIE: u16 = 37;
     pub(crate) const RAT: u16 = 39;
     pub(crate) const CLOWN: u16 = 41;
     pub(crate) const SHADOW: u16 = 43;

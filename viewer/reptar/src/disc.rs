@@ -51,6 +51,13 @@ pub(crate) struct Tables {
     pub speech: SpeechLists,
 }
 
+impl Tables {
+    /// One of the lists of spoken lines.
+    pub(crate) fn lines(&self, list: &str) -> &[u16] {
+        self.speech.lists.iter().find(|it| it.name == list).map_or(&[], |it| &it.lines)
+    }
+}
+
 /// One level's documents. A part that it lacks is empty, and is named in `missing`.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct LevelData {
@@ -104,6 +111,18 @@ fn outputs(manifest: &Manifest, format: Format) -> impl Iterator<Item = &str> {
 pub fn level_number(path: &str) -> Option<u8> {
     let name = path.rsplit('/').next()?.to_ascii_uppercase();
     name.strip_prefix("LEVEL")?.strip_suffix(".BIN.JSON")?.parse().ok()
+}
+
+/// What a cinematic's actor does to the level. Two are put under the floor, and another object
+/// takes the place of each.
+pub fn with_stand_in(actor: Actor) -> impl Iterator<Item = Actor> {
+    const STAND_INS: [(i16, i16); 2] = [(510, 602), (511, 601)];
+    const OUT_OF_SIGHT: i32 = 8192;
+    let stand_in = STAND_INS.into_iter().find(|it| it.0 == actor.id);
+    let stand_in = stand_in.map(|(_, id)| Actor { id, ..actor });
+    let [x, y, z] = actor.position;
+    let y = if stand_in.is_some() { y.saturating_add(OUT_OF_SIGHT) } else { y };
+    [Actor { position: [x, y, z], ..actor }].into_iter().chain(stand_in)
 }
 
 impl Disc {
@@ -208,7 +227,8 @@ impl Disc {
         let ticks = (frames.len() as f64 * f64::from(TICKS_PER_SECOND) / frame_rate).ceil() as u32;
         let mut finale = Finale { ticks, ..Finale::default() };
         for frame in frames {
-            finale.actors.extend(frame.actors.into_iter().map(|it| (it.id.cast_unsigned(), it)));
+            let actors = frame.actors.into_iter().flat_map(with_stand_in);
+            finale.actors.extend(actors.map(|it| (it.id.cast_unsigned(), it)));
             finale.poses.extend(frame.poses.into_iter().map(|it| (it.id, it)));
         }
         Ok(Some(finale))

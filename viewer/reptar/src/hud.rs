@@ -60,8 +60,17 @@ pub enum Readout {
         /// The meter while aiming, from 1 to 220.
         power: Option<i32>,
     },
-    /// A place that a throw or a putt is aimed at.
+    /// Whose turn it is, in golf as an activity.
+    Turn {
+        /// The player, from 0.
+        player: usize,
+        /// The hole, from 0.
+        hole: usize,
+    },
+    /// A place on the line of a putt.
     AimMarker(Vector),
+    /// What a pie is aimed at.
+    Target(Vector),
     /// An arrow that points down at whoever will catch a throw.
     Arrow(Vector),
     /// A beam of the remote control.
@@ -79,7 +88,12 @@ pub enum Readout {
         to: Vector,
     },
     /// A puff of Reptar's fire.
-    Flame(Vector),
+    Flame {
+        /// Where it is.
+        place: Vector,
+        /// The ticks since it left his mouth.
+        age: u32,
+    },
 }
 
 /// What a gauge measures.

@@ -45,12 +45,14 @@ mod world;
 
 pub use body::{BodyState, ProbeLine};
 pub use clock::TICKS_PER_SECOND;
-pub use disc::{Disc, LoadError, level_number};
+pub use disc::{Disc, LoadError, level_number, with_stand_in};
+pub use fixtures::Spray;
 pub use game::{
     Board, CameraView, Game, Look, Message, ObjectView, PartView, Piece, PieceState, PlayerView,
     Screen, Start,
 };
 pub use hud::{Counter, Gauge, Icon, Readout};
+pub use levels::{GOLFERS, Golfer, MOST_GOLFERS, ScoreCard};
 pub use maths::{Matrix, Vector};
 pub use pad::{Buttons, Pad};
 pub use progress::Progress;

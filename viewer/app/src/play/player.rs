@@ -96,10 +96,10 @@ impl Player {
     /// The keys that are the player's own and not the game's.
     fn take_commands(&mut self, keyboard: &egui::InputState) {
         let game = &self.session.game;
-        let owns_start = game.bindings().iter().any(|it| it.buttons.contains(Buttons::START));
-        let pause_button = if owns_start { Buttons::SELECT } else { Buttons::START };
+        let is_bound = game.bindings().iter().any(|it| it.buttons.contains(Buttons::START));
+        let pauses = !is_bound && self.input.pressed_on_gamepad.contains(Buttons::START);
         let struck = |key: Key| is_struck(keyboard, key);
-        if struck(PAUSE_KEY) || self.input.pressed_on_gamepad.contains(pause_button) {
+        if struck(PAUSE_KEY) || pauses {
             self.menu = self.menu.take().xor(Some(Menu::default()));
             self.input.swallow();
         }

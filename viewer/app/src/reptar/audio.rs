@@ -8,6 +8,7 @@ use cartwheel_reptar::placement::PlacedSound;
 use cartwheel_reptar_game::{Event, Game, Screen, Vector};
 
 use super::files::Files;
+use super::saves::Volumes;
 use super::show::CREDITS;
 use super::{Front, OPENING};
 use crate::library::link;
@@ -102,6 +103,7 @@ pub(super) struct Audio {
     /// Whether the song is kept quiet for a feature.
     is_hushed: bool,
     looping: Vec<(PlacedSound, Option<Voice>)>,
+    effect_gain: f32,
 }
 
 fn load(files: &Files, path: &str) -> Option<Clip> {
@@ -127,6 +129,7 @@ impl Audio {
         logic: &Game,
         front: Option<&Front>,
         events: &[Event],
+        volumes: Volumes,
         mixer: &Mixer,
     ) {
         let (owner, feature) = match (front, logic.screen()) {
@@ -148,6 +151,9 @@ impl Audio {
             *self = Self { owner: Some(owner), bank, ..Self::default() };
             self.choose_song(files, self.bank.first_song, mixer);
         }
+        let share = |volume: u8| (f32::from(volume) / f32::from(Volumes::FULL)).min(1.0);
+        self.effect_gain = EFFECT_GAIN * share(volumes.effects);
+        let music_gain = MUSIC_GAIN * share(volumes.music);
         // The start screen has a level waiting behind it, whose first events are not for now.
         for &event in events.iter().filter(|it| owner.is_some() || matches!(it, Event::Sound(_))) {
             self.answer(files, event, mixer);
@@ -156,14 +162,18 @@ impl Audio {
         if let Some(song) = self.song.as_mut().filter(|it| it.voice.is_none() && !self.is_hushed) {
             song.voice = song.clip.as_ref().map(|clip| {
                 let looping = clip.sound().repeat.is_some();
-                mixer.play(clip, Playback { gain: MUSIC_GAIN, looping, ..Playback::default() })
+                mixer.play(clip, Playback { gain: music_gain, looping, ..Playback::default() })
             });
             song.voice.inspect(|&voice| mixer.seek(voice, song.resumes_at));
         }
+        self.song
+            .as_ref()
+            .and_then(|song| song.voice)
+            .inspect(|&it| mixer.set_gain(it, music_gain));
         let is_heard = front.is_none() && *logic.screen() == Screen::Play;
         self.place_loops(files, if is_heard { logic.looping_sounds() } else { &[] }, mixer);
         for (sound, voice) in &self.looping {
-            let gain = EFFECT_GAIN * loudness(sound, logic.camera().eye);
+            let gain = self.effect_gain * loudness(sound, logic.camera().eye);
             voice.inspect(|&voice| mixer.set_gain(voice, gain));
         }
     }
@@ -182,7 +192,7 @@ impl Audio {
     fn answer(&mut self, files: &Files, event: Event, mixer: &Mixer) -> Option<()> {
         match event {
             Event::Sound(effect) => {
-                let playback = Playback { gain: EFFECT_GAIN, ..Playback::default() };
+                let playback = Playback { gain: self.effect_gain, ..Playback::default() };
                 self.start(files, self.bank.effects.get(&effect)?.clone(), playback, mixer);
             }
             Event::Say(line) => {

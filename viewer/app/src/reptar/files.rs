@@ -10,7 +10,7 @@ use std::io;
 use cartwheel_library::psx::{StreamDocument, StreamMovie};
 use cartwheel_library::reptar_data::{CinematicDocument, CinematicsDocument, MoviesDocument};
 use cartwheel_library::{Document, LoadError, Manifest, read_whole};
-use cartwheel_reptar_game::{Disc, Game, Progress, Start, TICKS_PER_SECOND};
+use cartwheel_reptar_game::{Disc, Game, Start, TICKS_PER_SECOND};
 
 use crate::library::{Library, link};
 use crate::play::{Error, Playable};
@@ -69,10 +69,9 @@ impl Files {
         Some(movies.collect())
     }
 
-    /// A game that starts in a level. A seed of 0 gives the original's random numbers.
-    pub(super) fn begin(&self, level: u8, seed: u32, progress: Progress) -> Result<Game, Error> {
-        let mut start = Start::default();
-        (start.level, start.seed, start.progress) = (level, start.seed ^ seed, progress);
+    /// A game from a start. A seed of 0 gives the original's random numbers.
+    pub(super) fn begin(&self, mut start: Start, seed: u32) -> Result<Game, Error> {
+        start.seed ^= seed;
         Game::new(self.disc.clone(), start).map_err(unplayable)
     }
 

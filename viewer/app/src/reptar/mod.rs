@@ -6,16 +6,18 @@ mod menu;
 mod saves;
 mod show;
 
+use std::hash::{Hash, Hasher};
+
 use cartwheel_library::Format;
 use cartwheel_library::level::LevelDocument;
 use cartwheel_reptar_game::{self as logic, Event, Outcome, Pad, Progress, Screen};
 use egui::{Key, Ui};
 use serde_json::{Map, Value, json};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::Xxh3;
 
 use self::audio::Audio;
 use self::files::Files;
-use self::menu::{Item, Menu, Page};
+use self::menu::{FIRST_HOLE, Item, Menu, Page};
 use self::saves::Saves;
 use self::show::Show;
 use crate::library::Library;
@@ -24,6 +26,7 @@ use crate::sound::Mixer;
 
 /// The level from which the others are entered.
 pub(crate) const HUB: u8 = 1;
+const TRAINING: u8 = 16;
 /// The database of the menus, which is no level.
 const FRONT_END: u8 = 0;
 /// The opening cinematic, and the database that is its stage.
@@ -45,6 +48,7 @@ const BINDINGS: &[Binding] = &[
     Binding { action: "Look left", buttons: Buttons::L2, keys: &[Key::J] },
     Binding { action: "Look right", buttons: Buttons::R2, keys: &[Key::L] },
     Binding { action: "Pause, save", buttons: Buttons::START, keys: &[Key::Enter] },
+    Binding { action: "Start the level again", buttons: Buttons::SELECT, keys: &[Key::Backspace] },
 ];
 
 /// Every level that has anyone to play as.
@@ -71,9 +75,12 @@ pub(crate) fn start(start: &Start) -> Result<Box<dyn Game>, Error> {
     let mut notices = Vec::new();
     let saves = Saves::open(saves, files.title(HUB), setup, &mut notices)?;
     let progress = saves::progress(&setup.progress)?.unwrap_or_default();
-    let logic = files.begin(playable.name.parse().unwrap_or(HUB), setup.seed, progress)?;
+    let logic =
+        files.begin(start_in(playable.name.parse().unwrap_or(HUB), progress), setup.seed)?;
     let mut game = Reptar {
-        front: setup.start_screen.then(|| Front::Menu(Menu::new(Page::Title, &files, &saves))),
+        front: setup
+            .start_screen
+            .then(|| Front::Menu(Menu::new(Page::Title, &files, &saves, false))),
         show: is_shown.then(|| Show::load(&files)),
         audio: Audio::default(),
         events: Vec::new(),
@@ -89,6 +96,18 @@ pub(crate) fn start(start: &Start) -> Result<Box<dyn Game>, Error> {
     };
     game.take_events();
     Ok(Box::new(game))
+}
+
+fn start_in(level: u8, progress: Progress) -> logic::Start {
+    let mut start = logic::Start::default();
+    (start.level, start.progress) = (level, progress);
+    start
+}
+
+fn activity(level: u8, golfers: Vec<u16>) -> logic::Start {
+    let mut start = start_in(level, Progress::default());
+    (start.is_activity, start.golfers) = (true, golfers);
+    start
 }
 
 /// What shows in place of the level, which waits meanwhile.
@@ -141,12 +160,15 @@ impl Reptar {
         if let Some(show) = &mut self.show {
             show.observe(&self.logic);
         }
+        if self.logic.events().contains(&Event::ActivityEnded) {
+            self.open(Page::Activities);
+        }
     }
 
     /// Replaces the game, and says whether it could.
-    fn begin(&mut self, level: u8, progress: Progress) -> bool {
-        let begun = self.files.begin(level, self.seed, progress.clone());
-        let begun = begun.map(|logic| {
+    fn begin(&mut self, start: logic::Start) -> bool {
+        let progress = start.progress.clone();
+        let begun = self.files.begin(start, self.seed).map(|logic| {
             self.logic = logic;
             self.autosave(&progress);
             self.take_events();
@@ -155,11 +177,12 @@ impl Reptar {
     }
 
     fn open(&mut self, page: Page) {
-        self.front = Some(Front::Menu(Menu::new(page, &self.files, &self.saves)));
+        let menu = Menu::new(page, &self.files, &self.saves, self.logic.is_activity());
+        self.front = Some(Front::Menu(menu));
     }
 
-    fn play(&mut self, level: u8, progress: Progress) {
-        match self.begin(level, progress) {
+    fn play(&mut self, start: logic::Start) {
+        match self.begin(start) {
             true => self.front = None,
             false => self.open(Page::Title),
         }
@@ -167,10 +190,10 @@ impl Reptar {
 
     fn new_game(&mut self) {
         match self.files.cinematic_ticks(OPENING).filter(|_| self.files.has_level(OPENING_STAGE)) {
-            Some(length) if self.begin(OPENING_STAGE, Progress::default()) => {
+            Some(length) if self.begin(start_in(OPENING_STAGE, Progress::default())) => {
                 self.front = Some(Front::Opening { tick: 0, length });
             }
-            _ => self.play(HUB, Progress::default()),
+            _ => self.play(logic::Start::default()),
         }
     }
 
@@ -180,22 +203,31 @@ impl Reptar {
             Item::Open(page) => self.open(page),
             Item::Resume => self.front = None,
             Item::NewGame => self.new_game(),
-            Item::Level(level) => self.play(level, saved),
+            Item::Level(level) => self.play(start_in(level, saved)),
+            Item::Activity(level) => self.play(activity(level, Vec::new())),
+            Item::Golf(party) => self.play(activity(FIRST_HOLE, party.characters())),
+            Item::SetVolumes(volumes) => self.notices.extend(self.saves.set_volumes(volumes).err()),
             Item::Movie(number) => self.front = Some(Front::Movie { number, tick: 0 }),
             Item::Save => {
                 let result = self.saves.save(self.logic.progress());
                 self.notices.push(result.err().unwrap_or_else(|| self.saves.whereabouts()));
                 self.front = None;
             }
-            Item::LeaveLevel if self.logic.level() == HUB => self.open(Page::Title),
-            Item::LeaveLevel => {
-                let before = self.logic.progress().clone();
-                self.logic.leave_level();
-                self.autosave(&before);
-                self.front = None;
-                self.take_events();
+            Item::LeaveLevel if [HUB, TRAINING].contains(&self.logic.level()) => {
+                self.open(Page::Title)
             }
+            Item::LeaveLevel => self.resume_with(logic::Game::leave_level),
+            Item::RestartLevel => self.resume_with(logic::Game::restart_level),
         }
+    }
+
+    /// Takes a step of the logic, with no menu in front of it.
+    fn resume_with(&mut self, step: impl FnOnce(&mut logic::Game)) {
+        let before = self.logic.progress().clone();
+        self.front = None;
+        step(&mut self.logic);
+        self.take_events();
+        self.autosave(&before);
     }
 
     fn tick_front(&mut self, pressed: Buttons) {
@@ -207,35 +239,38 @@ impl Reptar {
                 item.into_iter().for_each(|item| self.choose(item));
             }
             Some(Front::Opening { tick, length }) if *tick < *length && !skips => *tick += 1,
-            Some(Front::Opening { .. }) => self.play(HUB, Progress::default()),
+            Some(Front::Opening { .. }) => self.play(logic::Start::default()),
             Some(Front::Movie { number, tick }) => {
                 *tick += 1;
                 if skips || *tick >= self.files.movie_ticks(*number) {
                     self.open(Page::Movies);
                 }
             }
-            None => self.open(Page::Pause),
+            None if pressed.contains(Buttons::START) => self.open(Page::Pause),
+            None => self.open(Page::AskRestart),
         }
     }
 
     fn tick_level(&mut self, Controls { buttons, stick }: Controls) {
-        let before = self.logic.progress().clone();
         let mut buttons = buttons - self.stale;
         // Start is Enter, with which people expect to close a card.
         if buttons.contains(Buttons::START)
-            && matches!(self.logic.screen(), Screen::Card(_) | Screen::Message(_))
+            && matches!(
+                self.logic.screen(),
+                Screen::Card(_) | Screen::Message(_) | Screen::ScoreCard(_) | Screen::Training(_)
+            )
         {
             buttons |= Buttons::SOUTH;
         }
         // The logic's buttons have the same bits.
         let buttons = logic::Buttons::from_bits_truncate(buttons.bits());
-        self.logic.tick(Pad { buttons, stick });
-        self.take_events();
-        self.autosave(&before);
+        self.resume_with(|logic| logic.tick(Pad { buttons, stick }));
     }
 
     fn autosave(&mut self, before: &Progress) {
-        self.notices.extend(self.saves.follow(before, self.logic.progress()).err());
+        if !self.logic.is_activity() {
+            self.notices.extend(self.saves.follow(before, self.logic.progress()).err());
+        }
     }
 }
 
@@ -251,7 +286,9 @@ impl Game for Reptar {
         let held = menu::with_stick(controls);
         let pressed = held - std::mem::replace(&mut self.held, held);
         self.stale &= controls.buttons;
-        let pauses = pressed.contains(Buttons::START) && *self.logic.screen() == Screen::Play;
+        let restarts = pressed.contains(Buttons::SELECT) && !self.logic.is_activity();
+        let pauses =
+            (pressed.contains(Buttons::START) || restarts) && *self.logic.screen() == Screen::Play;
         if self.front.is_some() || pauses {
             self.tick_front(pressed);
             self.stale = controls.buttons;
@@ -261,13 +298,14 @@ impl Game for Reptar {
     }
 
     fn state_hash(&self) -> u64 {
-        let front = match &self.front {
-            None => [0; 3],
-            Some(Front::Menu(menu)) => [1, menu.page as u32, menu.row as u32],
-            Some(Front::Opening { tick, .. }) => [2, 0, *tick],
-            Some(Front::Movie { number, tick }) => [3, (*number).into(), *tick],
-        };
-        xxh3_64_with_seed(front.map(u32::to_le_bytes).as_flattened(), self.logic.state_hash())
+        let mut hasher = Xxh3::with_seed(self.logic.state_hash());
+        match &self.front {
+            None => {}
+            Some(Front::Menu(menu)) => (1, menu.page, menu.row).hash(&mut hasher),
+            Some(Front::Opening { tick, .. }) => (2, tick).hash(&mut hasher),
+            Some(Front::Movie { number, tick }) => (3, number, tick).hash(&mut hasher),
+        }
+        hasher.finish()
     }
 
     fn is_over(&self) -> bool {
@@ -325,12 +363,13 @@ impl Game for Reptar {
     fn beginning(&self) -> Option<(Playable, Setup)> {
         let mut setup = Setup::default();
         let is_in_game = match &self.front {
+            _ if self.logic.is_activity() => false,
             Some(Front::Menu(menu)) => menu.page.is_in_game(),
             front => front.is_none(),
         };
         (setup.seed, setup.start_screen) = (self.seed, !is_in_game);
         setup.progress = Some(self.logic.progress())
-            .filter(|it| **it != Progress::default())
+            .filter(|it| **it != Progress::default() && !self.logic.is_activity())
             .map(|it| json!(it));
         setup.saved_progress = self.saves.saved().map(|it| json!(it));
         let level = if is_in_game { self.logic.level() } else { HUB };
@@ -346,7 +385,8 @@ impl Game for Reptar {
     }
 
     fn sound(&mut self, mixer: &Mixer) {
-        self.audio.play(&self.files, &self.logic, self.front.as_ref(), &self.events, mixer);
+        let (front, volumes) = (self.front.as_ref(), self.saves.volumes());
+        self.audio.play(&self.files, &self.logic, front, &self.events, volumes, mixer);
     }
 
     fn draw(&mut self, ui: &mut Ui, view: &View) {

@@ -1,9 +1,10 @@
-//! The saved game: one for each disc, held in memory and mirrored in a file.
+//! The saved game, of which each disc has one, and the volumes. Each is held in memory and mirrored
+//! in a file.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cartwheel_library::{Document, LoadError, from_json, read_whole, to_json, write_whole};
+use cartwheel_library::{Document, LoadError, from_json, load, read_whole, to_json, write_whole};
 use cartwheel_reptar_game::Progress;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,9 +23,35 @@ impl Document for Save {
     const VERSION: u32 = 1;
 }
 
+/// How loud the parts of the sound are, from 0 to 100.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Volumes {
+    pub(super) music: u8,
+    pub(super) effects: u8,
+}
+
+impl Volumes {
+    pub(super) const FULL: u8 = 100;
+    const FILE: &str = "reptar.volumes.json";
+}
+
+impl Default for Volumes {
+    fn default() -> Self {
+        Self { music: Self::FULL, effects: Self::FULL }
+    }
+}
+
+impl Document for Volumes {
+    const KIND: &'static str = "reptar_volumes";
+    const VERSION: u32 = 1;
+}
+
 pub(super) struct Saves {
     file: Option<PathBuf>,
     saved: Option<Progress>,
+    volumes_file: Option<PathBuf>,
+    volumes: Volumes,
 }
 
 /// The progress that a setup holds.
@@ -43,7 +70,12 @@ impl Saves {
     ) -> Result<Self, Error> {
         let letters = title.chars().filter(char::is_ascii_alphanumeric).take(40);
         let name = format!("reptar-{}.json", letters.collect::<String>().to_lowercase());
-        let mut saves = Self { file: folder.map(|folder| folder.join(name)), saved: None };
+        let [file, volumes_file] =
+            [&name, Volumes::FILE].map(|it| folder.map(|folder| folder.join(it)));
+        let volumes = volumes_file.as_deref().filter(|file| file.exists()).map(load).transpose();
+        let volumes = volumes.inspect_err(|error| notices.push(error.to_string()));
+        let volumes = volumes.ok().flatten().unwrap_or_default();
+        let mut saves = Self { file, saved: None, volumes_file, volumes };
         notices.extend(saves.read().err());
         saves.saved = progress(&setup.saved_progress)?.or(saves.saved);
         Ok(saves)
@@ -71,6 +103,17 @@ impl Saves {
 
     pub(super) fn saved(&self) -> Option<&Progress> {
         self.saved.as_ref()
+    }
+
+    pub(super) fn volumes(&self) -> Volumes {
+        self.volumes
+    }
+
+    pub(super) fn set_volumes(&mut self, volumes: Volumes) -> Result<(), String> {
+        self.volumes = volumes;
+        let Some(file) = &self.volumes_file else { return Ok(()) };
+        write_whole(file, &to_json(&volumes))
+            .map_err(|error| format!("The volumes were not saved to {}: {error}", file.display()))
     }
 
     /// Tells the user where a save has gone.

@@ -10,6 +10,8 @@ impl Motion {
     pub(crate) const RUN: Self = Self(3);
     /// The start of a standing jump.
     pub(crate) const CROUCH: Self = Self(5);
+    /// The rest of it.
+    pub(crate) const DESCEND: Self = Self(6);
     pub(crate) const FALL: Self = Self(7);
     pub(crate) const LAND: Self = Self(8);
     pub(crate) const PICK_UP: Self = Self(15);

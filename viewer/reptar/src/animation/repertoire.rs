@@ -41,6 +41,36 @@ impl Repertoire {
         }
     }
 
+    /// The four animations from an id, as the columns of one motion. They take their usual order,
+    /// but that one which moves the root leads.
+    pub(crate) fn group(&self, first: u16) -> [u16; 4] {
+        let mut ids = [2, 3, 1, 0].map(|step| first + step);
+        let moves_root = |&id: &u16| self.animation(id).iter().any(|it| !it.root_keys.is_empty());
+        let leader = ids.iter().position(moves_root).unwrap_or(0);
+        ids.swap(0, leader);
+        ids
+    }
+
+    /// Of some groups that the level has, the one whose parts turn the slowest.
+    pub(crate) fn calmest(&self, groups: impl Iterator<Item = [u16; 4]>) -> Option<[u16; 4]> {
+        let turn = |pair: &[Frame]| -> u64 {
+            let keys = pair[0].rotations.values().zip(pair[1].rotations.values());
+            keys.flat_map(|(from, to)| from.0.into_iter().zip(to.0))
+                .map(|(from, to)| u64::from(from.0.abs_diff(to.0)))
+                .sum()
+        };
+        let pace = |id: u16| {
+            let time: u64 = self.animation(id).iter().map(|it| u64::from(it.duration)).sum();
+            self.animation(id).windows(2).map(turn).sum::<u64>() / time.max(1)
+        };
+        let present = groups.filter(|ids| !self.animation(ids[0]).is_empty());
+        present.min_by_key(|ids| ids.map(pace).iter().sum::<u64>())
+    }
+
+    fn animation(&self, id: u16) -> &[Frame] {
+        self.animations.animations.get(&id).map_or(&[], Vec::as_slice)
+    }
+
     pub(crate) fn restore(&mut self) {
         self.overrides.clear();
     }
@@ -60,8 +90,7 @@ impl Repertoire {
 
     /// The frames of one of a motion's columns.
     pub(super) fn frames(&self, motion: Motion, column: usize) -> &[Frame] {
-        let id = self.columns(motion)[column];
-        id.and_then(|id| self.animations.animations.get(&id)).map_or(&[], Vec::as_slice)
+        self.columns(motion)[column].map_or(&[], |id| self.animation(id))
     }
 
     /// A column's frame with this number, or its last if it is shorter.

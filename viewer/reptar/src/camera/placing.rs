@@ -5,6 +5,7 @@ use crate::maths::Vector;
 use crate::scene::Scene;
 
 const NEAR: i32 = 2048;
+const OVER_FLOOR: i32 = 256;
 /// Behind, ahead, to the sides, and then at the corners.
 const SIDES: [[i32; 2]; 8] = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
 
@@ -16,7 +17,9 @@ impl Camera {
         subject: &Subject,
         distance: i32,
     ) -> impl Iterator<Item = (usize, Vector)> {
-        let offset = move |[x, z]: [i32; 2]| Vector::new(x * distance, self.height, z * distance);
+        // A giant is seen from below, but not from under the street.
+        let height = self.height.max(OVER_FLOOR - subject.aim_height);
+        let offset = move |[x, z]: [i32; 2]| Vector::new(x * distance, height, z * distance);
         let places =
             SIDES.into_iter().map(move |side| subject.aim - subject.to_world * offset(side));
         places.enumerate().filter(|&(_, eye)| scene.obstruction(subject.aim, eye).is_none())
@@ -48,7 +51,7 @@ impl Camera {
         self.cut_to(nearest, scene, subject)
     }
 
-    fn cut_to(&mut self, eye: Option<Vector>, scene: &Scene, subject: &Subject) -> bool {
+    pub(crate) fn cut_to(&mut self, eye: Option<Vector>, scene: &Scene, subject: &Subject) -> bool {
         if let Some(eye) = eye {
             (self.eye, self.target) = (eye, subject.aim - Vector::down(self.framing.look_lift));
             (self.follow, self.has_cut) = (Follow::default(), true);

@@ -76,9 +76,10 @@ impl Game {
             Order::Training(string) => self.show(Screen::Training(string), LESSON_TIME),
             Order::Message(message) => self.show(Screen::Message(message), 0),
             Order::Puzzle => {
-                let board = Board::new(&world.tables.puzzle, &world.progress);
+                let board = Board::new(&world.tables.puzzle, &world.progress, &mut world.random);
                 self.show(Screen::Puzzle(board), 0);
             }
+            Order::ScoreCard(card) => self.show(Screen::ScoreCard(card), 0),
             Order::Credits => self.show(Screen::Credits { tick: 0 }, CREDITS_TIME),
             Order::Cry => self.begin_cry(),
             Order::Recover => self.end_cry(),
@@ -206,7 +207,8 @@ impl Game {
     fn travel(&mut self, level: u8) {
         let here = self.world.level;
         let again = levels::beginning_of(here);
-        let level = if level == HUB && self.world.is_activity { again } else { level };
+        let ends_activity = level == HUB && self.world.is_activity;
+        let level = if ends_activity { again } else { level };
         let mut failures = Vec::new();
         let choices = [level, HUB, again].into_iter().take(if here == HUB { 1 } else { 3 });
         let data = choices.into_iter().find_map(|number| {
@@ -220,6 +222,7 @@ impl Game {
             // Only the decision outlasts its level; its sounds would come from the wrong bank.
             let lasts = |event: &&Event| matches!(event, Event::LevelEnded { .. });
             world.events.extend(self.world.events.iter().filter(lasts).chain(&[Event::StopMusic]));
+            world.events.extend(ends_activity.then_some(Event::ActivityEnded));
             self.rules = levels::begin(&mut world);
             (self.world, self.last_card) = (world, None);
         }

@@ -38,11 +38,19 @@ pub struct Start {
     pub progress: Progress,
     /// Whether the level is played by itself, again and again, with nothing recorded.
     pub is_activity: bool,
+    /// The characters who take turns, if that activity is golf.
+    pub golfers: Vec<u16>,
 }
 
 impl Default for Start {
     fn default() -> Self {
-        Self { level: HUB, seed: FIRST_SEED, progress: Progress::default(), is_activity: false }
+        Self {
+            level: HUB,
+            seed: FIRST_SEED,
+            progress: Progress::default(),
+            is_activity: false,
+            golfers: Vec::new(),
+        }
     }
 }
 
@@ -74,6 +82,7 @@ impl Game {
         let arrival = Arrival {
             previous_level: None,
             is_activity: start.is_activity,
+            golfers: if start.is_activity { levels::party(&start.golfers) } else { Vec::new() },
             progress: start.progress.clone(),
             random: Random(start.seed),
             input: Input::default(),
@@ -145,14 +154,14 @@ impl Game {
                 has_time && !input.presses(Buttons::all())
             }
             Screen::Puzzle(board) => board.tick(&mut self.world),
-            Screen::Card(_) | Screen::Message(_) | Screen::Training(_)
+            Screen::Card(_) | Screen::Message(_) | Screen::ScoreCard(_) | Screen::Training(_)
                 if input.presses(Buttons::CROSS) =>
             {
                 self.world.sound(CLOSE_SOUND);
                 false
             }
             Screen::Training(_) => has_time,
-            Screen::Card(_) | Screen::Message(_) => true,
+            Screen::Card(_) | Screen::Message(_) | Screen::ScoreCard(_) => true,
         }
     }
 
@@ -198,6 +207,11 @@ impl Game {
     /// The number of the level that is loaded.
     pub fn level(&self) -> u8 {
         self.world.level
+    }
+
+    /// Whether the level is played by itself.
+    pub fn is_activity(&self) -> bool {
+        self.world.is_activity
     }
 
     /// How many ticks have been played.

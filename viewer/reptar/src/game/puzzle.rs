@@ -5,6 +5,7 @@ use cartwheel_reptar::tables::Puzzle;
 use crate::clock::DT;
 use crate::pad::Buttons;
 use crate::progress::{PIECES, Progress};
+use crate::random::Random;
 use crate::world::World;
 
 const MOVE_SOUND: u16 = 124;
@@ -17,6 +18,11 @@ const LIMIT: [i32; 2] = [200, 76];
 const SNAP: i64 = 10;
 /// How long a finished board stays before it can be left.
 const LINGER: i32 = 150;
+/// The tiles that cover the screen as the board comes and goes: seven by five, from a corner.
+const TILES: usize = 35;
+const TILE_COLUMNS: i32 = 7;
+const FIRST_TILE: [i32; 2] = [-267, -104];
+const TILE_PITCH: [i32; 2] = [89, 52];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Stage {
@@ -31,6 +37,10 @@ pub struct Board {
     tray: [[i32; 2]; PIECES as usize],
     slots: [[i32; 2]; PIECES as usize],
     stage: Stage,
+    /// The tiles in the order in which they close, and how many are closed.
+    tiles: Vec<i32>,
+    covered: usize,
+    is_closing: bool,
 }
 
 /// What has become of a piece.
@@ -69,9 +79,12 @@ fn loose(progress: &Progress) -> Vec<u8> {
 }
 
 impl Board {
-    pub(super) fn new(puzzle: &Puzzle, progress: &Progress) -> Self {
+    pub(super) fn new(puzzle: &Puzzle, progress: &Progress, random: &mut Random) -> Self {
         let [tray, slots] = [puzzle.tray, puzzle.slots].map(|all| all.map(|it| it.map(i32::from)));
-        let mut board = Self { tray, slots, stage: Stage::Done { linger: 0 } };
+        let mut tiles: Vec<_> = (0..TILES as i32).collect();
+        tiles.sort_by_cached_key(|_| random.draw());
+        let stage = Stage::Done { linger: 0 };
+        let mut board = Self { tray, slots, stage, tiles, covered: TILES, is_closing: false };
         board.offer(progress);
         board
     }
@@ -90,6 +103,17 @@ impl Board {
 
     /// Plays a frame, and returns whether the board is still open.
     pub(super) fn tick(&mut self, world: &mut World) -> bool {
+        match (self.is_closing, self.covered) {
+            (true, TILES) => return false,
+            (true, _) => self.covered += 1,
+            (false, 0) => self.is_closing = !self.answer_pad(world),
+            (false, _) => self.covered -= 1,
+        }
+        true
+    }
+
+    /// Returns whether the player stays.
+    fn answer_pad(&mut self, world: &mut World) -> bool {
         let (input, loose) = (world.input, loose(&world.progress));
         let (accepts, backs_out) =
             (input.presses(Buttons::CROSS), input.presses(Buttons::TRIANGLE));
@@ -151,6 +175,14 @@ impl Board {
             Stage::Moving(..) => 95,
             Stage::Done { .. } => 96,
         }
+    }
+
+    /// The places of the tiles that cover it.
+    pub fn covers(&self) -> impl Iterator<Item = [i32; 2]> {
+        self.tiles[..self.covered].iter().map(|tile| {
+            let cell = [tile % TILE_COLUMNS, tile / TILE_COLUMNS];
+            [0, 1].map(|axis| FIRST_TILE[axis] + TILE_PITCH[axis] * cell[axis])
+        })
     }
 
     /// All twelve pieces.

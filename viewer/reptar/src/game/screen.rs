@@ -1,6 +1,7 @@
 //! What can be on the screen in place of play.
 
 use super::Board;
+use crate::levels::ScoreCard;
 
 /// What is showing. The world is stopped for all but `Play`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -28,6 +29,8 @@ pub enum Screen {
     Message(Message),
     /// The puzzle's board.
     Puzzle(Board),
+    /// The scores of golf as an activity, until Cross.
+    ScoreCard(ScoreCard),
     /// The movie of the credits, until its end or any button.
     Credits {
         /// How many ticks of it have gone.

@@ -75,6 +75,40 @@ fn a_cinematic_fades_in_plays_leaves_its_final_poses_and_then_shows_its_card() {
 }
 
 #[test]
+fn actor_510_goes_under_the_floor_and_object_602_takes_its_place() {
+    let mut stage = Stage::hall_of(14, 3);
+    for id in [510, 602] {
+        stage.prop(20, [-3000, 0, 0], [400; 3]).id(id);
+    }
+    stage.cue(RoomSettings { room: 0, cinematic: 6, ..Default::default() });
+    let actor =
+        Actor { id: 510, position: [0, -200, 5000], rotation: [0, 0, 0, 4095], ..Actor::default() };
+    let frames = vec![Frame { number: 1, actors: vec![actor], ..Frame::default() }];
+    let mut player = Player::start(&convert_with_cinematic(&[&stage], Some((6, frames))), 14);
+    player.wait(2);
+    let places = [510, 602].map(|id| player.object(id).position);
+    assert_eq!(places, [Vector::new(0, 7992, 5000), Vector::new(0, -200, 5000)]);
+}
+
+#[test]
+fn only_a_dusty_floor_puffs_underfoot() {
+    let mut stage = Stage::hall();
+    stage.lay(Floor {
+        x: -8192..8192,
+        z: 4096..8192,
+        surface: FloorSurface::DUST,
+        ..Floor::default()
+    });
+    let mut player = stage.play();
+    player.run_to([0, 7500]);
+    let dust = player
+        .heard
+        .iter()
+        .filter_map(|it| if let Event::Dust(place) = it { Some(place.z) } else { None });
+    assert!(dust.min().is_some_and(|z| z >= 4096));
+}
+
+#[test]
 fn a_level_that_lacks_what_its_rules_need_says_so_and_can_be_walked() {
     let mut player = Stage::hall_of(13, 1).play();
     assert_eq!(player.missing(), ["character 600", "post 50", "room 20"]);
@@ -176,7 +210,7 @@ fn the_state_hash_is_the_same_in_every_build_and_follows_the_input() {
         player.state_hash()
     };
     // This pins the whole state, so any change to the logic or to its fields changes it.
-    assert_eq!(hash(1), 6_403_661_752_917_225_286);
+    assert_eq!(hash(1), 16_350_603_838_843_540_029);
     assert_ne!(hash(2), hash(1));
 }
 

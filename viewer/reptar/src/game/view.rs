@@ -9,7 +9,7 @@ use crate::cast::character;
 use crate::clock::SECOND;
 use crate::hud::Readout;
 use crate::levels::HUB;
-use crate::maths::{Matrix, Vector};
+use crate::maths::{Matrix, ONE, Vector};
 use crate::scene::{Object, ObjectId};
 use crate::things::Item;
 
@@ -29,6 +29,8 @@ pub struct ObjectView {
     pub template: u16,
     /// Whether it shows.
     pub is_visible: bool,
+    /// Whether it would show if it were in play, as it is while a cinematic moves it.
+    pub is_drawn: bool,
     /// Whether the pad moves it.
     pub is_player: bool,
     /// Its place.
@@ -48,6 +50,8 @@ pub struct ObjectView {
 pub enum Look {
     /// One model, by its id.
     Model(u16),
+    /// A sprite that faces the camera: its number or, from 4096, the id of a sequence.
+    Sprite(u16),
     /// A posed skeleton.
     Figure {
         /// The skeleton's number.
@@ -131,7 +135,8 @@ impl Game {
                 .map(|it| trig.sin(it))
                 .times(BALLOON_BOB);
         }
-        let look = object.figure.as_ref().map_or(Look::Model(object.model), |figure| {
+        let rigid = object.sprite.map_or(Look::Model(object.model), Look::Sprite);
+        let look = object.figure.as_ref().map_or(rigid, |figure| {
             let parts = figure.joints.iter().map(|joint| PartView {
                 model: joint.model,
                 position: position + joint.offset,
@@ -139,17 +144,25 @@ impl Game {
             });
             Look::Figure { hierarchy: figure.skeleton.number, parts: parts.collect() }
         });
+        let mut rotation = trig.to_world(object.angles);
+        if object.is_upside_down {
+            rotation = rotation * Matrix::new([[ONE, 0, 0], [0, -ONE, 0], [0, 0, ONE]]);
+        }
+        let is_riding =
+            |actor| world.actors().any(|it| world[it].rider.is_some_and(|it| it.actor == actor));
+        let has_shadow = depth == 0 && !object.actor().is_some_and(is_riding);
         let is_held = || world.actors().any(|actor| world[actor].body.carried() == Some(id));
         ObjectView {
             index: id.0.into(),
             id: object.id,
             template: object.template,
             is_visible: object.is_drawn && (object.is_in_play() || is_held()),
+            is_drawn: object.is_drawn,
             is_player: id == world.body().object,
             position,
-            rotation: trig.to_world(object.angles),
+            rotation,
             scale: object.scale,
-            floor: body.filter(|_| depth == 0).map(|body| match body.state {
+            floor: body.filter(|_| has_shadow).map(|body| match body.state {
                 BodyState::Climbing | BodyState::Floating => world.scene.field.floor(position),
                 state if state.is_aloft() => {
                     world.footing_under(position).map_or(body.floor, |it| it.0)

@@ -241,7 +241,7 @@ impl Rules for AisleSeven {
         let from = world.position(world.player);
         let to = from + world.turned(world.player, LINE_OF_AIM);
         let met = world.scene.cast(from, to, |_, object, _| BROTHERS.contains(&object.id));
-        let marker = Readout::AimMarker(met.map_or(to, |it| it.impact.point));
+        let marker = Readout::Target(met.map_or(to, |it| it.impact.point));
         vec![world[self.brothers[0]].mind.gauge(Gauge::Brothers), marker]
     }
 }

@@ -5,6 +5,7 @@ use cartwheel_reptar::placement::RoomCamera;
 
 use super::meter::{Seesaw, Shot};
 use super::{Casting, Rules};
+use crate::animation::Motion;
 use crate::body::{Air, BodyState, Incident, Leap};
 use crate::cast::id;
 use crate::characters::Mode;
@@ -51,6 +52,9 @@ const CHUCKIES_SEAT: Vector = Vector::new(15664, 860, 40434);
 const SEESAW_HEADING: i32 = 3072;
 const SEESAW_EYE: Vector = Vector::new(27221, -3810, 39229);
 const SEESAW_DRAG: i32 = 8;
+/// The first of the four animations with which Chuckie flies, falls and lands.
+const CHUCKIES_FLIGHT: [(Motion, u16); 4] =
+    [(Motion::LEAP, 432), (Motion::DESCEND, 432), (Motion::FALL, 436), (Motion::LAND, 440)];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Ring {
@@ -214,6 +218,10 @@ impl Rules for Circus {
             (Happening::Started, _) => {
                 world.hide_all(&[TRICYCLE, id::CHUCKIE, RAMP_PROPS]);
                 world.watch(self.angelica);
+                let repertoire = &mut world[self.chuckie].body.animator.repertoire;
+                for (motion, first) in CHUCKIES_FLIGHT {
+                    repertoire.replace(motion, repertoire.group(first));
+                }
                 self.set_up_bones(world);
             }
             (Happening::Collected(_, Item::Food), Ring::Bones(found)) if found + 1 < BONES => {

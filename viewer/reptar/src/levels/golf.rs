@@ -1,12 +1,14 @@
 //! Levels 23 to 31: nine holes of golf, each to be played within par.
 
+use super::golfers::{self, ScoreCard};
 use super::holes::{HOLES, Hole};
 use super::meter::Sweep;
 use super::{Casting, Rules};
 use crate::animation::{Limb, Motion};
+use crate::camera::Framing;
 use crate::cast::{character, id};
 use crate::characters::Mode;
-use crate::clock::TICK;
+use crate::clock::{DT, SECOND, TICK};
 use crate::game::Message;
 use crate::hud::Readout;
 use crate::maths::{ONE, QUARTER_TURN, Trig, Vector, times, turn_between};
@@ -19,7 +21,7 @@ const WELCOME: u8 = 34;
 /// The levels after which the first hole goes without its welcome.
 const NO_WELCOME_AFTER: [u8; 3] = [24, 25, 28];
 const WIN: u8 = 35;
-/// The openings of the first and the last hole, and whom they hide.
+/// The openings of the first and the last hole, and whom they hide. The first does not draw them.
 const CROWDED_OPENINGS: [u8; 2] = [31, 33];
 const CROWD: [u16; 5] = [15, id::ANGELICA, id::PHIL, id::LIL, id::CHUCKIE];
 const BALL: u16 = 724;
@@ -32,14 +34,21 @@ pub(super) const DROPPING_SPEED: i32 = 1441;
 /// How far from the ball, and turned how far, the player stands to step up and to putt.
 pub(super) const STEPPING_UP: (i32, i32) = (1024, 0);
 pub(super) const ADDRESSING: (i32, i32) = (425, QUARTER_TURN);
-/// The hand with a club, for characters 1 to 5.
-const CLUBS: [u16; 5] = [1069, 1216, 1215, 1218, 1217];
+/// How far above the ball's floor another is a wall, and the steps by which the ball leaves one.
+const WALL: i32 = 1024;
+const NUDGES: std::ops::RangeInclusive<i32> = 0..=16;
+const NUDGE: i32 = 32;
+/// How long a hole goes on after the ball drops, so that it is heard.
+const CELEBRATION: i32 = 2 * SECOND;
 /// How far a frame turns the aim, and how far with Square.
 const TURNS: [i32; 2] = [25, 8];
 const AIM_MARKS: [i32; 5] = [250, 750, 1250, 1750, 2250];
 /// What Circle adds to the eye's y, in turn.
 const EYE_LIFTS: [i32; 4] = [0, -2200, -6000, 1400];
-const EYE: Vector = Vector::new(440, -1792, -4096);
+const CAMERA_HEIGHT: i32 = 1600;
+const EYE: Vector = Vector::new(SIGHT.x, SIGHT.y - CAMERA_HEIGHT, -4096);
+/// The hole whose camera begins at a place of its own.
+const FIRST_EYE: (u8, Vector) = (23, Vector::new(47002, -2186, -19891));
 const SIGHT: Vector = Vector::new(440, -768, 0);
 /// How near the cup a rolling ball is watched from the room's post.
 const GREEN: i32 = 11448;
@@ -72,6 +81,12 @@ pub(super) struct Golf {
     number: usize,
     ball: ObjectId,
     cup: ObjectId,
+    /// Where the ball lies, and which way the player faces, as a turn begins.
+    tee: (Vector, i32),
+    /// Whose turn it is, in an activity.
+    turn: usize,
+    /// How long it is until a ball that has dropped is counted.
+    counted_in: Option<i32>,
     phase: Phase,
     strokes: i32,
     eye_lift: usize,
@@ -99,6 +114,9 @@ impl Golf {
             number,
             ball,
             cup,
+            tee: (cast.world[ball].position, 0),
+            turn: 0,
+            counted_in: None,
             phase: Phase::Walking,
             strokes: 0,
             eye_lift: 0,
@@ -111,9 +129,32 @@ impl Golf {
         HOLES[self.number]
     }
 
-    fn start(&self, world: &mut World) {
-        world.place(world.player, self.hole().start);
+    fn cast_player(&self, world: &mut World) {
+        let character =
+            world.golfers.get(self.turn).map_or(self.hole().character, |it| it.character);
+        if world.has_hierarchy(character) {
+            world.recast(world.player, character);
+        }
+    }
+
+    fn begin_turn(&mut self, world: &mut World) {
+        (self.phase, self.strokes) = (Phase::Walking, 0);
+        world[self.ball].position = self.tee.0;
+        world.show(self.ball);
+        world.place_facing(world.player, self.hole().start, self.tee.1);
         world.settle(world.player);
+        world.reset_camera();
+        if world.level == FIRST_EYE.0 {
+            world.follow_from(FIRST_EYE.1);
+        }
+    }
+
+    fn start(&mut self, world: &mut World) {
+        self.tee.1 = world.heading(world.player);
+        self.begin_turn(world);
+        if self.number == 0 {
+            world.golfers.iter_mut().for_each(|it| it.strokes = Default::default());
+        }
         world.tries = 0;
         let ball = &mut world[self.ball];
         (ball.boxes, ball.bounce, ball.can_be_carried) =
@@ -130,11 +171,34 @@ impl Golf {
         }
     }
 
-    /// Puts the player by the ball, if there is floor there, and the camera behind him.
+    /// Whether someone could stand at a place by the ball.
+    fn has_room(&self, world: &World, place: Vector) -> bool {
+        let floor = world.scene.field.floor(world[self.ball].position);
+        world.scene.field.span(place).is_some_and(|span| span.floor >= floor - WALL)
+    }
+
+    /// Moves the ball along the level floor, away from a wall in which the player would stand.
+    fn make_room(&self, world: &mut World, heading: i32) {
+        let (ball, field, trig) =
+            (world[self.ball].position, &world.scene.field, &world.scene.trig);
+        let away = trig.direction(heading + ADDRESSING.1);
+        let places = NUDGES.map(|step| ball + away.times(NUDGE * step));
+        let mut places =
+            places.take_while(|&it| field.is_open(it) && field.floor(it) == field.floor(ball));
+        if let Some(place) =
+            places.find(|&it| self.has_room(world, stance(trig, it, heading, ADDRESSING)))
+        {
+            world.scene.move_to(self.ball, place);
+        }
+    }
+
+    /// Puts the player by the ball, if there is room there, and the camera behind him.
     fn take_stance(&self, world: &mut World, heading: i32, how: (i32, i32)) {
         world.face(world.player, heading);
         let place = stance(&world.scene.trig, world[self.ball].position, heading, how);
-        if world.place(world.player, place + Vector::down(world.body().feet)) {
+        if self.has_room(world, place)
+            && world.place(world.player, place + Vector::down(world.body().feet))
+        {
             world.settle(world.player);
         }
         let seen = |offset| world.position(world.player) + world.turned(world.player, offset);
@@ -146,9 +210,7 @@ impl Golf {
         self.phase = Phase::SteppingUp;
         self.take_stance(world, world.scene.trig.bearing(to_ball), STEPPING_UP);
         world.body_mut().pose(Motion::STEP_UP);
-        let club =
-            usize::from(world[world.player].character).checked_sub(1).and_then(|it| CLUBS.get(it));
-        world.dress(world.player, Limb::Hand, club.copied());
+        world.dress(world.player, Limb::Hand, golfers::club_of(world[world.player].character));
     }
 
     fn aim(&mut self, world: &mut World, meter: Option<Sweep>) {
@@ -170,7 +232,9 @@ impl Golf {
                 Phase::Putting(Some(power.value))
             }
         };
-        self.take_stance(world, world.heading(world.player) + turn, ADDRESSING);
+        let heading = world.heading(world.player) + turn;
+        self.make_room(world, heading);
+        self.take_stance(world, heading, ADDRESSING);
     }
 
     fn putt(&mut self, world: &mut World, power: i32) {
@@ -218,10 +282,38 @@ impl Golf {
             .for_each(|it| it.velocity = Self::lip_out(&trig, velocity, to_cup));
     }
 
-    fn hole_out(&self, world: &mut World) {
+    fn hole_out(&mut self, world: &mut World) {
         world.sound(sound::DROP);
         world.hide(self.ball);
-        if self.strokes > self.hole().par && !world.is_activity {
+        self.counted_in = Some(CELEBRATION);
+        if !world.is_activity {
+            golfers::remark_on_score(
+                world,
+                self.strokes,
+                self.hole().par,
+                self.number + 1 == HOLES.len(),
+            );
+        }
+    }
+
+    /// Passes the turn on, or after the last shows the scores.
+    fn end_turn(&mut self, world: &mut World) {
+        world.golfers[self.turn].strokes[self.number] = Some(self.strokes);
+        if self.turn + 1 < world.golfers.len() {
+            self.turn += 1;
+            self.cast_player(world);
+            return self.begin_turn(world);
+        }
+        let card = ScoreCard { pars: HOLES.map(|hole| hole.par), golfers: world.golfers.clone() };
+        world.order(Order::ScoreCard(card));
+        match HOLES.get(self.number + 1) {
+            Some(next) => world.order(Order::Travel(next.level)),
+            None => world.order(Order::Finish(Outcome::Won)),
+        }
+    }
+
+    fn judge(&self, world: &mut World) {
+        if self.strokes > self.hole().par {
             world.order(Order::Message(Message::OverPar));
             return world.cry();
         }
@@ -234,6 +326,11 @@ impl Golf {
             }
             None => world.win_with(WIN),
         }
+    }
+
+    fn draw_everyone(world: &mut World, are_drawn: bool) {
+        world.draw_all(&CROWD, are_drawn);
+        world.draw_all(&[id::TOMMY], are_drawn);
     }
 
     fn come_to_rest(&self, world: &mut World) {
@@ -251,7 +348,13 @@ impl Golf {
 
 impl Rules for Golf {
     fn tuning(&self) -> Tuning {
-        Tuning { takes_damage: false, room_cameras: RoomCameras::None, ..Tuning::default() }
+        let framing = Framing { height: CAMERA_HEIGHT, ..Framing::default() };
+        Tuning {
+            framing,
+            takes_damage: false,
+            room_cameras: RoomCameras::None,
+            ..Tuning::default()
+        }
     }
 
     fn opening(&self, world: &World) -> Vec<u8> {
@@ -262,10 +365,12 @@ impl Rules for Golf {
 
     fn on(&mut self, world: &mut World, happening: Happening) {
         match happening {
-            Happening::Loaded if world.has_hierarchy(self.hole().character) => {
-                world.recast(world.player, self.hole().character)
+            Happening::Loaded => self.cast_player(world),
+            Happening::CinematicStarts(number) if number == CROWDED_OPENINGS[0] => {
+                Self::draw_everyone(world, false)
             }
             Happening::CinematicEnds(number) if CROWDED_OPENINGS.contains(&number) => {
+                Self::draw_everyone(world, true);
                 world.hide_all(&CROWD)
             }
             Happening::CinematicStarts(WIN) => world.recast(world.player, character::TOMMY),
@@ -311,12 +416,16 @@ impl Rules for Golf {
         if let Some(velocity) = world.flight_of(self.ball).map(|flight| flight.velocity) {
             self.watch_ball(world, velocity);
         }
+        self.counted_in = self.counted_in.map(|left| left - DT);
+        match self.counted_in.take_if(|left| *left <= 0) {
+            Some(_) if world.is_activity => self.end_turn(world),
+            Some(_) => self.judge(world),
+            None => {}
+        }
     }
 
     fn remark(&mut self, world: &mut World) -> Option<i32> {
-        let character = world[world.player].character;
-        let least = if character == character::PHIL { 2700 } else { 1800 };
-        Some(world.remark(&format!("golf_character_{character}"), least, 16))
+        Some(golfers::chatter(world))
     }
 
     fn hud(&self, world: &World) -> Vec<Readout> {
@@ -330,6 +439,12 @@ impl Rules for Golf {
         let marks = AIM_MARKS.into_iter().filter(|_| matches!(self.phase, Phase::Aiming(_)));
         let marks = marks
             .map(|distance| Readout::AimMarker(world[self.ball].position + way.times(distance)));
-        [Readout::Golf { par: self.hole().par, strokes, power }].into_iter().chain(marks).collect()
+        let turn =
+            world.is_activity.then_some(Readout::Turn { player: self.turn, hole: self.number });
+        [Readout::Golf { par: self.hole().par, strokes, power }]
+            .into_iter()
+            .chain(turn)
+            .chain(marks)
+            .collect()
     }
 }

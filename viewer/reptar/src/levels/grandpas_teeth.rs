@@ -4,7 +4,7 @@ use cartwheel_reptar::placement::PostFlags;
 
 use super::toss::{Pitch, Toss};
 use super::{Casting, Rules};
-use crate::animation::Limb;
+use crate::animation::{Limb, Motion};
 use crate::cast::{character, id};
 use crate::characters::{Habits, Mode};
 use crate::hud::{Gauge, Readout};
@@ -21,6 +21,10 @@ const UNUSED: u16 = 1313;
 const JUMPING_POSTS: [u8; 8] = [6, 9, 19, 22, 25, 51, 116, 250];
 const MAZE_START: Vector = Vector::new(1720, -245, 5608);
 const MAZE_GEESE: std::ops::RangeInclusive<u16> = 900..=904;
+/// What they play for each half of a walk and of a run.
+const WADDLE: (std::ops::RangeInclusive<u8>, [u16; 4]) = (1..=4, [1187, 1188, 1186, 1185]);
+/// Tommy's animations on Spike, in groups of four. Which is for what is not known.
+const RIDING: std::ops::Range<u16> = 1036..1076;
 /// What closes the maze behind the player.
 const GATE: u16 = 335;
 
@@ -83,6 +87,9 @@ impl GrandpasTeeth {
         for goose in world.find_actors(MAZE_GEESE) {
             world[goose].mind.reach = 2000;
             world[goose].mind.set_health(255);
+            WADDLE.0.for_each(|state| {
+                world[goose].body.animator.repertoire.replace(Motion(state), WADDLE.1)
+            });
             world.guard_when_near(goose);
         }
     }
@@ -100,6 +107,14 @@ impl GrandpasTeeth {
         let player = world.player;
         world[player].rider =
             is_mounted.then_some(Rider { actor: self.spike, height: 250, turn: 0 });
+        let repertoire = &mut world[self.spike].body.animator.repertoire;
+        let seated = repertoire.calmest(RIDING.step_by(4).map(|first| repertoire.group(first)));
+        if let Some(seated) = seated.filter(|_| is_mounted) {
+            for motion in Motion::FIDGETS.into_iter().chain([Motion::STAND]) {
+                repertoire.replace(motion, seated);
+            }
+            world[self.spike].body.stand();
+        }
     }
 
     fn begin_chase(&mut self, world: &mut World) {
@@ -111,6 +126,8 @@ impl GrandpasTeeth {
         goose.rider = Some(Rider { actor: self.chuckie, height: 200, turn: HALF_TURN });
         (goose.mind.range, goose.mind.speed_index, goose.mind.habits) = (4000, 5, Habits::UNHURT);
         (goose.mind.target, goose.mind.health) = (None, goose.mind.full_health);
+        // It never gets its bite back, so on the court only pucks hurt Chuckie.
+        goose.mind.bite = 0;
         world.set_mode(self.chuckie, Mode::Idle);
         world.unschedule(world.object_of(self.chuckie));
         self.release_goose(world);

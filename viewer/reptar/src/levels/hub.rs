@@ -82,7 +82,8 @@ impl Hub {
         if let Some(door) =
             world.find(LIGHT_DOOR.0).filter(|_| LIGHT_DOOR.2 < world.scene.rooms.len())
         {
-            (world[door].template, world[door].room) = (LIGHT_DOOR.1, Some(LIGHT_DOOR.2));
+            world.change_template(door, LIGHT_DOOR.1);
+            world[door].room = Some(LIGHT_DOOR.2);
         }
         self.lock_doors(world);
         world.place(world.player, START);
@@ -128,6 +129,14 @@ impl Hub {
 
     fn lock_of(&self, door: ObjectId) -> Option<u8> {
         self.locked.iter().find(|lock| lock.0 == door).map(|lock| lock.1)
+    }
+
+    /// The door that the player is at, and where it leads.
+    fn door_at_hand(&self, world: &World) -> Option<(ObjectId, u8)> {
+        let doors = world.approached().filter(|&door| world[door].room == world.room(world.player));
+        let doors =
+            doors.filter_map(|door| Some((door, destination(world, door).or(self.lock_of(door))?)));
+        doors.min_by_key(|&(door, _)| world.range_to_player(world[door].position))
     }
 
     fn play_with(spike: ActorId, world: &mut World, happening: Happening) {
@@ -188,6 +197,10 @@ impl Rules for Hub {
         }
     }
 
+    fn think(&mut self, world: &mut World) {
+        self.door_at_hand(world).into_iter().for_each(|(door, _)| world.sparkle(door));
+    }
+
     fn remark(&mut self, world: &mut World) -> Option<i32> {
         let follows = world[self.spike?].mind.mode == Mode::Leash;
         (follows && GARDEN.contains(&world.room(world.player)?))
@@ -195,12 +208,8 @@ impl Rules for Hub {
     }
 
     fn hud(&self, world: &World) -> Vec<Readout> {
-        let doors = world.approached().filter(|&door| world[door].room == world.room(world.player));
-        let doors =
-            doors.filter_map(|door| Some((door, destination(world, door).or(self.lock_of(door))?)));
-        let nearest = doors.min_by_key(|&(door, _)| world.range_to_player(world[door].position));
         let is_won = |level| world.progress.completed.contains(&progress_slot(level));
-        nearest
+        self.door_at_hand(world)
             .map(|(_, level)| Readout::DoorSign { level, is_completed: is_won(level) })
             .into_iter()
             .collect()

@@ -26,6 +26,7 @@ const PRIZE: u8 = 3;
 const LILS_HOME_FOR_MILK: Vector = Vector::new(10030, 779, 10051);
 const GROWN_UPS: [u16; 3] = [13, 15, 16];
 const HAND_WITH_BOTTLE: u16 = 1238;
+const BOTTLE: u16 = 1245;
 
 #[derive(Debug, Hash)]
 pub(super) struct Treat {
@@ -197,6 +198,9 @@ impl Rules for KeepAway {
 
     fn on(&mut self, world: &mut World, happening: Happening) {
         match happening {
+            Happening::Loaded if self.treat.is_milk => {
+                world.remodel(self.item, BOTTLE);
+            }
             Happening::Started => {
                 if self.treat.is_milk {
                     world.hide_all(&GROWN_UPS);
@@ -216,6 +220,11 @@ impl Rules for KeepAway {
                 if !self.is_held(world) && !world.is_flying(self.item) {
                     world.cry();
                 }
+            }
+            // Tommy's hand may be holding the bottle as a part of itself.
+            Happening::CinematicStarts(_) => {
+                world[self.item].is_drawn = true;
+                world.dress(self.tommy, Limb::Hand, None);
             }
             Happening::Cries => {
                 world.empty_hands(world.player);

@@ -133,7 +133,9 @@ impl Rules for Light {
         match happening {
             Happening::CinematicEnds(OPENING) => world.hide(spike),
             Happening::Started => self.start(world),
-            Happening::Approached(id) if world[id].collectible().is_some() => world.collect(id),
+            Happening::Approached(id) if world.items(Item::Battery).contains(&id) => {
+                world.collect(id)
+            }
             Happening::Bites(_) => world.sound(sound::BITE),
             Happening::CinematicStarts(REFRIGERATOR_OPENS | WIN) => world.put_down(world.player),
             Happening::After(REFRIGERATOR_OPENS) => {

@@ -5,6 +5,7 @@ mod casting;
 mod circus;
 mod cookie_race;
 mod golf;
+mod golfers;
 mod grandpas_teeth;
 mod hide_and_seek;
 mod holes;
@@ -35,6 +36,8 @@ use crate::hud::Readout;
 use crate::progress::Progress;
 use crate::world::{Event, Happening, Order, Tuning, World};
 use casting::Casting;
+pub use golfers::{GOLFERS, Golfer, MOST_GOLFERS, ScoreCard};
+pub(crate) use golfers::{chatter, party};
 
 pub(crate) const HUB: u8 = 1;
 pub(crate) const LAST_LEVEL: u8 = 7;

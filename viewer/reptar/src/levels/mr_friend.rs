@@ -17,7 +17,7 @@ const TOYS: [(u16, i32); 3] = [(46, 100), (91, 150), (800, 150)];
 const PROPS: [u16; 5] = [93, 94, 97, 802, 804];
 /// Tommy's own kick and descent.
 const OVERRIDES: [(Motion, [u16; 4]); 2] =
-    [(Motion::BITE, [234, 235, 233, 232]), (Motion(6), [131, 130, 129, 128])];
+    [(Motion::BITE, [234, 235, 233, 232]), (Motion::DESCEND, [131, 130, 129, 128])];
 const KICK_DAMAGE: i32 = 50;
 const KICK_SOUND: u16 = 98;
 const DEATH_SOUND: u16 = 100;
@@ -124,7 +124,11 @@ impl Rules for MrFriend {
                 world.aim.into_iter().for_each(|target| Self::aim_throw(world, thing, target));
             }
             Happening::Died(toy) if self.toys.contains(&toy) => self.count_defeat(world),
-            Happening::CinematicEnds(MORE_FRIENDS) => world.hide_all(&PROPS[..2]),
+            Happening::CinematicStarts(MORE_FRIENDS) => world.draw_all(&PROPS[..2], false),
+            Happening::CinematicEnds(MORE_FRIENDS) => {
+                world.hide_all(&PROPS[..2]);
+                world.draw_all(&PROPS[..2], true);
+            }
             Happening::After(MORE_FRIENDS) => self.bring_more(world),
             Happening::CinematicStarts(WIN) => world.show_all(&PROPS),
             Happening::Recovered => {

@@ -2,6 +2,8 @@
 
 use cartwheel_reptar::placement::RoomCamera;
 
+use cartwheel_reptar::template::TemplateFlags;
+
 use super::tool::Tool;
 use super::{Casting, Rules};
 use crate::animation::{Limb, Motion};
@@ -124,10 +126,12 @@ impl OuterSpace {
         if self.remote.charge > 0 && self.beams.len() < MOST_BEAMS {
             self.remote.charge = (self.remote.charge - ZAP_COST).max(0);
             world.sound(sound::ZAP);
-            let (head, step) = (
-                world.limb(world.player, Limb::Hand).0,
-                world.turned(world.player, Vector::ahead(BEAM_STEP)),
-            );
+            // Robots hover over the level of her hand, so a beam goes to the one that she faces.
+            let head = world.limb(world.player, Limb::Hand).0;
+            let target = world.aim.filter(|&it| world.schedule.contains(&world.object_of(it)));
+            let step = target.map_or(world.turned(world.player, Vector::ahead(BEAM_STEP)), |it| {
+                (world.position(it) - head).unit().times(BEAM_STEP)
+            });
             self.beams.push(Beam { head, step, frames_left: TICKS_PER_SECOND, has_bounced: false });
         }
     }
@@ -187,7 +191,10 @@ impl OuterSpace {
                 .clamp(0, HATCH_HEIGHT);
             world[hatch.object].position.y -= risen - hatch.risen;
             if (risen == HATCH_HEIGHT) != (hatch.risen == HATCH_HEIGHT) {
-                world[hatch.object].is_drawn = risen < HATCH_HEIGHT;
+                let (is_gone, usual) = (risen == HATCH_HEIGHT, world.traits_of(HATCH));
+                let gone = TemplateFlags::NOT_SOLID | TemplateFlags::IGNORED_BY_CASTS;
+                world[hatch.object].is_drawn = !is_gone;
+                world[hatch.object].traits = if is_gone { usual | gone } else { usual };
             }
             hatch.risen = risen;
         }

@@ -70,14 +70,11 @@ impl Reptar {
         world.remove_trigger(id);
         world.unschedule(id);
         let (model, next) = (world[id].model.wrapping_add(1), template.wrapping_add(1));
-        let traits = world.traits_of(next);
-        match world.scene.models.get(&model).cloned().filter(|_| template != VANISHES) {
-            Some(boxes) => {
-                let rubble = &mut world[id];
-                (rubble.role, rubble.template, rubble.traits) = (Role::Prop, next, traits);
-                (rubble.model, rubble.boxes) = (model, boxes);
-            }
-            None => world.hide(id),
+        if template != VANISHES && world.remodel(id, model) {
+            (world[id].role, world[id].template, world[id].traits) =
+                (Role::Prop, next, world.traits_of(next));
+        } else {
+            world.hide(id);
         }
     }
 }
@@ -109,7 +106,8 @@ impl Rules for Reptar {
         match happening {
             Happening::Started => {
                 // Choosing this level from a menu must not take a saved game's board away.
-                world.progress.has_reached_reptar |= world.previous_level.is_some();
+                world.progress.has_reached_reptar |=
+                    world.previous_level.is_some_and(|it| it != world.level);
                 world.arm(CITY_HALL);
                 ROOM_SOUNDS
                     .into_iter()
@@ -188,6 +186,12 @@ impl Rules for Reptar {
     }
 
     fn hud(&self, _: &World) -> Vec<Readout> {
-        self.flames.iter().map(|flame| Readout::Flame(flame.position)).collect()
+        self.flames
+            .iter()
+            .map(|flame| Readout::Flame {
+                place: flame.position,
+                age: FLAME_FRAMES - flame.frames_left,
+            })
+            .collect()
     }
 }

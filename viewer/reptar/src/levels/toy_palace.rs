@@ -35,6 +35,8 @@ const MARKED_ROOM: usize = 2;
 const REUNION: (usize, u8) = (11, 46);
 const TOMMYS_TRIES: i32 = 3;
 const SWITCH: u16 = 355;
+/// What is turned upside down once Tommy has been found.
+const MIRRORED: u16 = 527;
 
 #[derive(Debug, Hash)]
 pub(super) struct ToyPalace {
@@ -60,7 +62,10 @@ impl ToyPalace {
             world[id].traits |= TemplateFlags::FRIGHTENS;
             world[id].value = SPINNER_SCARE;
         }
-        world.of_templates(&[WALKER.0]).into_iter().for_each(|id| world[id].value = WALKER.1);
+        for id in world.of_templates(&[WALKER.0]) {
+            world[id].traits |= TemplateFlags::FRIGHTENS;
+            world[id].value = WALKER.1;
+        }
         world[self.switch].on_use = Some(Use::Cinematic(WIN));
         world.arm(REUNION);
         world.mark();
@@ -110,6 +115,7 @@ impl Rules for ToyPalace {
                 world.watch(chuckie);
                 world.mark();
                 world.tries = TOMMYS_TRIES;
+                world.find(MIRRORED).into_iter().for_each(|id| world[id].is_upside_down = true);
                 world.song(2);
             }
             Happening::After(WIN) => world.win(),
@@ -130,9 +136,7 @@ impl Rules for ToyPalace {
             support.filter(|&id| world[id].traits.contains(TemplateFlags::BREAKS_UNDERFOOT))
         {
             world.hide(toy);
-            world
-                .events
-                .extend([Event::Sound(BREAKING_SOUND), Event::Explosion(world[toy].position)]);
+            world.events.extend([Event::Sound(BREAKING_SOUND), Event::Sparks(world[toy].position)]);
             world.body_mut().launch(BREAKING_THROW);
             world.hurt(world.player, BREAKING_DAMAGE);
         }

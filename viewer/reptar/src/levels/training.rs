@@ -17,6 +17,9 @@ const EXIT: u16 = 121;
 const STACKING_BOX: u16 = 1016;
 /// The templates that look like the hub's doors.
 const MODEL_DOORS: [u16; 2] = [111, 441];
+/// Those that stand for a door that is locked.
+const LOCKS: [u16; 3] = [117, 715, 720];
+
 const TOSS_SCRIPT: u8 = 3;
 const TOSS_SECONDS: i32 = 30;
 const PLACE: Vector = Vector::new(31189, -1750, -8141);
@@ -53,6 +56,7 @@ enum Lesson {
     Slipped = 30,
     HardLanding = 31,
     SlipperyFloor = 32,
+    Locks = 33,
     Doors = 34,
 }
 
@@ -114,6 +118,7 @@ impl Training {
             Happening::PlayerBlocksDoor => Lesson::BlockedDoor,
             Happening::Script(TOSS_SCRIPT) => Lesson::PieToss,
             Happening::Used(id) if MODEL_DOORS.contains(&world[id].template) => Lesson::Doors,
+            Happening::Used(id) if LOCKS.contains(&world[id].template) => Lesson::Locks,
             _ => return None,
         })
     }
@@ -187,6 +192,10 @@ impl Rules for Training {
     }
 
     fn think(&mut self, world: &mut World) {
+        let door = world.approached().find(|&id| {
+            MODEL_DOORS.contains(&world[id].template) && world[id].room == world.room(world.player)
+        });
+        door.into_iter().for_each(|door| world.sparkle(door));
         if world.body().state == BodyState::Running {
             self.teach(world, Lesson::Running);
         }

@@ -70,6 +70,10 @@ pub(crate) struct Object {
     pub is_drawn: bool,
     pub scale: i32,
     pub model: u16,
+    /// A picture that faces the camera, in place of a model.
+    pub sprite: Option<u16>,
+    /// Whether it is drawn mirrored in y.
+    pub is_upside_down: bool,
     /// A character's parts, in place of a model.
     pub figure: Option<Figure>,
     pub boxes: Vec<Cuboid>,

@@ -1,11 +1,13 @@
 //! Stages to test on, and a player who works the pad.
 
+mod cabinet;
 mod disc;
 mod figures;
 mod player;
 mod stage;
 
-pub(crate) use disc::{convert, convert_with_cinematic};
+pub(crate) use cabinet::{Cabinet, Shot, taps};
+pub(crate) use disc::{EXPLOSION_SPRITE, FLAME_SPRITE, color_of, convert, convert_with_cinematic};
 pub(crate) use figures::{FEET, frame};
 pub(crate) use player::Player;
 pub(crate) use stage::{Stage, trig};

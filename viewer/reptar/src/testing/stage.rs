@@ -35,6 +35,8 @@ pub(crate) struct Stage {
     pub data: LevelData,
     pub settings: LevelSettings,
     pub field: CollisionBuilder,
+    /// The numbers of the sprites that it has.
+    pub sprites: Vec<u16>,
 }
 
 /// The object that was last placed, and its template.
@@ -104,6 +106,7 @@ impl Stage {
             },
             settings: LevelSettings { database: level, tries, ..LevelSettings::default() },
             field: CollisionBuilder::default(),
+            sprites: Vec::new(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! What is taken by touch.
 
+use cartwheel_reptar::template::DrawRoutine;
+
 use crate::scene::{Cuboid, ObjectId};
 use crate::world::{Event, Happening, Order, READOUT_TIME, World};
 
@@ -45,6 +47,25 @@ impl Item {
             Self::Balloon(_) => Some(113),
             Self::Battery => None,
         }
+    }
+}
+
+/// The sprite or the sequence that shows a kind of collectible, unless its model does. Those of
+/// balloons and coins are the game's, and the others are the HUD's pictures of them.
+pub(crate) fn sprite_of(kind: u16, group: u16, draw: DrawRoutine, has_model: bool) -> Option<u16> {
+    const BALLOONS: [u16; 6] = [301, 304, 299, 300, 303, 302];
+    const SPARKLE: u16 = 298;
+    match kind {
+        6..=11 => Some(BALLOONS[usize::from(group) % BALLOONS.len()]),
+        _ if has_model && draw == DrawRoutine::Model => None,
+        1 => Some(143),
+        2 => Some(0x1011),
+        3 => Some(291),
+        12 => Some(360),
+        15 => Some(0x1022),
+        17 => Some(245),
+        4 | 14 => (!has_model).then_some(SPARKLE),
+        _ => None,
     }
 }
 

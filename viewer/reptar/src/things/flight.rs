@@ -4,7 +4,7 @@ use crate::cast::character;
 use crate::clock::per_frame;
 use crate::maths::{QUARTER_TURN, Trig, Vector, integrate};
 use crate::scene::{Impact, ObjectId, Obstacle};
-use crate::world::{Happening, World};
+use crate::world::{Event, Happening, World};
 
 const GRAVITY: i32 = 13;
 const SMALLEST_RADIUS: i32 = 10;
@@ -180,6 +180,7 @@ impl World {
         };
         self.strike(flight, object);
         if flight.path == Path::Pie {
+            self.events.push(Event::Splat(impact.point));
             *to = impact.point;
             return false;
         }

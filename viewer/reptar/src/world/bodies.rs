@@ -1,9 +1,10 @@
 //! Bodies in the world: their updates, their poses, and moving them by decree.
 
 use cartwheel_reptar::animation::FrameEvents;
+use cartwheel_reptar::collision::FloorSurface;
 use cartwheel_reptar::template::TouchRoutine;
 
-use super::{ActorId, Happening, Rider, World, in_bounds};
+use super::{ActorId, Event, Happening, Rider, World, in_bounds};
 use crate::animation::{Footing, Limb, Motion, Pose, root_scale};
 use crate::body::{BodyState, Incident, Mover};
 use crate::disc::Finale;
@@ -77,6 +78,9 @@ impl World {
 
     fn answer(&mut self, incident: Incident) {
         self.tell(Happening::Player(incident));
+        if matches!(incident, Incident::Footstep | Incident::Landed { .. }) {
+            self.raise_dust();
+        }
         let body = self.body();
         match incident {
             Incident::Touched(id) if self[id].collectible().is_some() => {
@@ -98,6 +102,16 @@ impl World {
             Incident::GotUp => self.hurt(self.player, TUMBLE_DAMAGE),
             Incident::Reached => self.close_hands(),
             _ => {}
+        }
+    }
+
+    fn raise_dust(&mut self) {
+        let (position, body) = (self.position(self.player), self.body());
+        let surface = self.scene.field.surface(position);
+        let is_dusty = surface.intersects(FloorSurface::PUFFS | FloorSurface::DUST)
+            && !surface.contains(FloorSurface::WATER);
+        if is_dusty && body.support.is_none() {
+            self.events.push(Event::Dust(position.with_y(body.floor)));
         }
     }
 

@@ -4,9 +4,10 @@ use cartwheel_reptar::placement::PlacedSound;
 
 use super::{ActorId, Event, FULL_HEALTH, Happening, Order, Outcome, World};
 use crate::characters::{Habits, Mode};
-use crate::clock::SECOND;
+use crate::clock::{BLANKS, SECOND};
 use crate::levels::progress_slot;
 use crate::maths::Vector;
+use crate::scene::ObjectId;
 use crate::shared::Shared;
 
 /// How long the health and the bars stay on the HUD.
@@ -32,8 +33,7 @@ impl World {
     /// Says a line from one of the executable's lists.
     pub(crate) fn say_from(&mut self, list: &str) {
         let tables = self.tables.clone();
-        let found = tables.speech.lists.iter().find(|it| it.name == list);
-        self.say_one_of(found.map_or(&[], |list| &list.lines));
+        self.say_one_of(tables.lines(list));
     }
 
     /// Says a line from a list, and returns a pause of `least` and a random multiple of `step`.
@@ -73,6 +73,14 @@ impl World {
     pub(crate) fn draw_all(&mut self, ids: &[u16], is_drawn: bool) {
         for id in self.scene.select(|object| ids.contains(&object.id)) {
             self[id].is_drawn = is_drawn;
+        }
+    }
+
+    /// Throws sparks from an object, every so often while it is called in each frame.
+    pub(crate) fn sparkle(&mut self, id: ObjectId) {
+        const BETWEEN_SPARKS: u32 = 12 * BLANKS;
+        if self.blanks.is_multiple_of(BETWEEN_SPARKS) {
+            self.events.push(Event::Sparks(self.scene.point_of(id, self[id].first_box().center())));
         }
     }
 

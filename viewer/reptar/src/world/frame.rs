@@ -5,7 +5,7 @@ use crate::body::BodyState;
 use crate::camera::Subject;
 use crate::cast::character;
 use crate::clock::{BLANKS, DT};
-use crate::levels::Rules;
+use crate::levels::{Rules, chatter};
 use crate::maths::Vector;
 use crate::pad::Buttons;
 
@@ -42,7 +42,8 @@ impl World {
 
         self.remark_in = (self.remark_in - DT).max(0);
         if self.remark_in == 0 {
-            self.remark_in = rules.remark(self).unwrap_or(0);
+            self.remark_in =
+                if self.is_activity { chatter(self) } else { rules.remark(self).unwrap_or(0) };
         }
         self.count_down();
     }
@@ -113,6 +114,17 @@ impl World {
         if std::mem::take(&mut self.camera.has_cut) {
             self.events.push(Event::CameraCut);
         }
+    }
+
+    /// Has the follow camera begin at a place, if that is in the open.
+    pub(crate) fn follow_from(&mut self, eye: Vector) {
+        self.refresh_camera();
+        let subject = self.subject();
+        self.camera.cut_to(
+            Some(eye).filter(|&eye| self.scene.field.is_open(eye)),
+            &self.scene,
+            &subject,
+        );
     }
 
     fn count_down(&mut self) {

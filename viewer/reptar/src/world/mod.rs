@@ -33,6 +33,7 @@ use crate::body::{Body, ProbeLine};
 use crate::camera::Camera;
 use crate::characters::{Mind, Post};
 use crate::disc::Tables;
+use crate::levels::Golfer;
 use crate::maths::{Angles, Vector};
 use crate::pad::Input;
 use crate::progress::Progress;
@@ -72,6 +73,8 @@ pub(crate) struct World {
     pub previous_level: Option<u8>,
     /// Whether the level is played by itself, so that nothing is recorded.
     pub is_activity: bool,
+    /// Who plays, if the activity is golf.
+    pub golfers: Vec<Golfer>,
     pub tables: Shared<Tables>,
     wardrobe: Shared<Wardrobe>,
     pub tuning: Tuning,

@@ -3,7 +3,9 @@
 use super::ActorId;
 use crate::body::Incident;
 use crate::disc::Finale;
+use crate::fixtures::Spray;
 use crate::game::Message;
+use crate::levels::ScoreCard;
 use crate::maths::Vector;
 use crate::scene::ObjectId;
 use crate::shared::Shared;
@@ -31,6 +33,8 @@ pub enum Event {
         /// How it went.
         outcome: Outcome,
     },
+    /// An activity is over, and has been loaded again.
+    ActivityEnded,
     /// An effect.
     Sound(u16),
     /// A spoken line. The game drops one while another plays, and says most only once in a level.
@@ -39,8 +43,14 @@ pub enum Event {
     Song(u8),
     /// The song ends.
     StopMusic,
-    /// Something has been collected here.
+    /// Something has been collected here, or asks to be noticed.
     Sparks(Vector),
+    /// A foot has come down on a dusty floor here.
+    Dust(Vector),
+    /// A pie has hit something here.
+    Splat(Vector),
+    /// An emitter has fired.
+    Spray(Spray),
     /// Something has broken here.
     Explosion(Vector),
     /// The picture shakes.
@@ -119,6 +129,7 @@ pub(crate) enum Order {
     Training(u16),
     Message(Message),
     Puzzle,
+    ScoreCard(ScoreCard),
     Credits,
     Cry,
     Recover,

@@ -11,7 +11,9 @@ use cartwheel_reptar::stage::{
     self, AddedSound, Behaviour, Instance, Origin, Stage, hierarchy_of, player_character,
     player_hierarchy,
 };
-use cartwheel_reptar::template::{DrawRoutine, ObjectClass, Template, TemplateFlags, UseRoutine};
+use cartwheel_reptar::template::{
+    DrawRoutine, ObjectClass, Template, TemplateFlags, Templates, UseRoutine,
+};
 
 use super::{Actor, ActorId, Checkpoint, FULL_HEALTH, Response, RoomCues, Spot, Tuning, World};
 use crate::animation::{Animator, Figure, Repertoire, Skeleton};
@@ -21,13 +23,14 @@ use crate::cast::character;
 use crate::characters::{Mind, Post};
 use crate::disc::{LevelData, Tables};
 use crate::fixtures::Mechanism;
+use crate::levels::Golfer;
 use crate::maths::{ONE, Vector, wrap};
 use crate::pad::Input;
 use crate::progress::Progress;
 use crate::random::Random;
 use crate::scene::{Cuboid, Field, Object, ObjectId, Role, Room, Scene, Use};
 use crate::shared::Shared;
-use crate::things::{COLLECTIBLE_BOX, Collectible, Item, POOL_SIZE};
+use crate::things::{COLLECTIBLE_BOX, Collectible, Item, POOL_SIZE, sprite_of};
 
 /// Far more than any level has.
 const MOST_OBJECTS: usize = 4096;
@@ -50,6 +53,7 @@ pub(crate) fn in_bounds(point: [i32; 3]) -> Vector {
 pub(crate) struct Arrival {
     pub previous_level: Option<u8>,
     pub is_activity: bool,
+    pub golfers: Vec<Golfer>,
     pub progress: Progress,
     pub random: Random,
     pub input: Input,
@@ -62,7 +66,7 @@ pub(crate) struct Arrival {
 pub(super) struct Wardrobe {
     hierarchies: Hierarchies,
     animations: Shared<Animations>,
-    traits: BTreeMap<u16, TemplateFlags>,
+    templates: Templates,
 }
 
 fn rooms_of(level: &Level, field: &Field) -> Vec<Room> {
@@ -118,15 +122,12 @@ impl World {
             level,
             previous_level: arrival.previous_level,
             is_activity: arrival.is_activity,
+            golfers: arrival.golfers,
             tables: tables.clone(),
             wardrobe: Shared::new(Wardrobe {
                 hierarchies: data.hierarchies,
                 animations: Shared::new(data.animations),
-                traits: templates
-                    .templates
-                    .iter()
-                    .map(|(&number, it)| (number, it.flags))
-                    .collect(),
+                templates: templates.clone(),
             }),
             tuning: Tuning::default(),
             progress: arrival.progress,
@@ -228,7 +229,8 @@ impl World {
             .scene
             .trig
             .angles_of(placed.orientation.0.map(|part| part.0.clamp(-4 * ONE, 4 * ONE)));
-        let is_unseen = (template.class, template.draw) == (ObjectClass::Prop, DrawRoutine::None);
+        let is_unseen = matches!(template.class, ObjectClass::Prop | ObjectClass::Emitter)
+            && template.draw == DrawRoutine::None;
         let line =
             if number == SPEAKING_TEMPLATE.0 { SPEAKING_TEMPLATE.1 } else { placed.speech_line };
         let id = self.add(Object {
@@ -269,7 +271,7 @@ impl World {
         match behaviour {
             _ if template.is_jointed() => self.make_character(id, template, placed, is_player),
             Behaviour::Collectible { item, copies, group, is_scattered, .. } => {
-                self.make_collectibles(id, item, copies, group, is_scattered);
+                self.make_collectibles(id, template.draw, item, copies, group, is_scattered);
             }
             Behaviour::PiePool | Behaviour::PuckPool => {
                 self.pool_spot = position;
@@ -292,6 +294,7 @@ impl World {
     fn make_collectibles(
         &mut self,
         id: ObjectId,
+        draw: DrawRoutine,
         kind: u16,
         copies: u16,
         group: u16,
@@ -301,6 +304,8 @@ impl World {
         let item = Item::of_kind(kind);
         self[id].role =
             item.map_or(Role::Prop, |item| Role::Collectible(Collectible { item, group }));
+        self[id].sprite = sprite_of(kind, group, draw, self[id].is_drawn);
+        self[id].is_drawn |= self[id].sprite.is_some();
         let all = self.copy(id, copies.into());
         let found = self.progress.bars_found.get(&self.level);
         let is_taken = item == Some(Item::Bar) && found.is_some_and(|bars| bars.contains(&group));
@@ -378,7 +383,22 @@ impl World {
     }
 
     pub(crate) fn traits_of(&self, template: u16) -> TemplateFlags {
-        self.wardrobe.traits.get(&template).copied().unwrap_or_default()
+        self.wardrobe.templates.get(template.into()).map(|it| it.flags).unwrap_or_default()
+    }
+
+    /// Gives an object another model and its boxes, if the level has that. Says whether it did.
+    pub(crate) fn remodel(&mut self, id: ObjectId, model: u16) -> bool {
+        let Some(boxes) = self.scene.models.get(&model).cloned() else { return false };
+        (self[id].model, self[id].boxes, self[id].is_drawn) = (model, boxes, true);
+        true
+    }
+
+    /// Makes an object one of another template.
+    pub(crate) fn change_template(&mut self, id: ObjectId, number: u16) {
+        (self[id].template, self[id].traits) = (number, self.traits_of(number));
+        if let Some(template) = self.wardrobe.templates.get(number.into()) {
+            self.remodel(id, template.shape);
+        }
     }
 
     pub(crate) fn has_hierarchy(&self, character: u16) -> bool {
@@ -405,6 +425,7 @@ impl World {
         Arrival {
             previous_level: Some(self.level),
             is_activity: self.is_activity,
+            golfers: self.golfers.clone(),
             progress: self.progress.clone(),
             random: self.random,
             input: self.input,

@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 
 use cartwheel_core::{Rgba, Warnings};
 use cartwheel_library::Document;
-use cartwheel_library::level::{LevelDocument, ModelList, SpriteList, SpriteRecord};
+use cartwheel_library::level::{LevelDocument, ModelList};
 use cartwheel_render::gltf::{Model, Node, NodeId, Pose, Queue};
-use cartwheel_render::{Batch, Blend, Depth, DrawList, PsxBlend, Sampler, Texture, Vertex, Wrap};
+use cartwheel_render::{Batch, Blend, Depth, DrawList, PsxBlend};
 use cartwheel_reptar::collision::Collision;
 use cartwheel_reptar::hierarchy::Hierarchies;
-use cartwheel_reptar::space::{Bounds, point_to_gltf, vector};
+use cartwheel_reptar::space::{Bounds, UNITS_PER_METRE, point_to_gltf, vector};
 use cartwheel_reptar::sprites::SHADOW;
 use cartwheel_reptar_game::Game;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
+use super::markers::billboard;
 use super::moment::{Moment, Thing, metres};
+use super::shade::Shade;
+use super::sprites::Sprites;
 use super::{COLLISION, MARKERS, PROBES};
 use crate::library::link;
 use crate::overlays::{self, Layer};
@@ -27,45 +30,8 @@ const SHADOW_SPREAD: f32 = 1.25;
 const BOX_COLOR: Rgba = [255, 210, 60, 255];
 const PROBE_COLORS: [Rgba; 2] = [[80, 255, 120, 255], [255, 70, 60, 255]];
 
-/// A picture, and where its top left, top right, bottom left and bottom right corners are in it.
-pub(super) struct Sprite {
-    texture: Texture,
-    corners: [Vec2; 4],
-}
-
-pub(super) type Sprites = BTreeMap<u16, Sprite>;
-
-impl Sprite {
-    fn load(files: &Files, list: &str, record: &SpriteRecord) -> Option<Self> {
-        let texture = files.or_tell(files.library.texture(&link(list, &record.file)))?;
-        let corners = record.texture.corners.map(|it| Vec2::from(it.map(f32::from)));
-        let [low, high] =
-            [Vec2::min, Vec2::max].map(|end| corners.into_iter().fold(corners[0], end));
-        Some(Self { texture, corners: corners.map(|it| (it - low) / (high - low).max(Vec2::ONE)) })
-    }
-
-    #[cfg(test)]
-    pub(super) fn whole(texture: Texture) -> Self {
-        Self { texture, corners: [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] }
-    }
-
-    /// A quad between the same four corners, without so much of its top.
-    pub(super) fn quad(&self, places: [Vec3; 4], cut: f32, color: Vec4) -> Batch<'static> {
-        let corner = |at: usize| {
-            let below = at | 2;
-            let position = places[at].lerp(places[below], cut);
-            Vertex {
-                uv: self.corners[at].lerp(self.corners[below], cut),
-                color,
-                ..Vertex::at(position)
-            }
-        };
-        let mut batch = Batch::quad([0, 1, 3, 2].map(corner));
-        batch.style.sampler = Some(Sampler::new(self.texture.clone(), [Wrap::Clamp; 2]));
-        batch.style.blend = Blend::Cutout;
-        batch
-    }
-}
+/// Half the width and height of an object that is a sprite, in metres.
+const SPRITE_SIZE: Vec2 = Vec2::splat(300.0 / UNITS_PER_METRE);
 
 pub(super) struct LevelArt {
     path: String,
@@ -77,6 +43,7 @@ pub(super) struct LevelArt {
     models: BTreeMap<(u16, bool), Option<Model>>,
     pub(super) hierarchies: Hierarchies,
     pub(super) field: Collision,
+    shade: Option<Shade>,
     pub(super) sprites: Sprites,
     /// The overlays that never change, made when they are first shown.
     layers: BTreeMap<&'static str, Vec<Layer>>,
@@ -110,19 +77,19 @@ impl LevelArt {
             .flat_map(|(id, it)| [((id, false), Some(it.file)), ((id, true), it.expressions)]);
         let model_files =
             versions.filter_map(|(key, file)| Some((key, link(&list, &file?)))).collect();
-        let (list, SpriteList { sprites }) =
-            part(files, &path, parts.sprites.as_deref()).unwrap_or_default();
-        let sprites =
-            sprites.iter().filter_map(|(&at, it)| Some((at, Sprite::load(files, &list, it)?)));
+        let sprites = part(files, &path, parts.sprites.as_deref()).unwrap_or_default();
+        let sequences = part(files, &path, parts.sprite_sequences.as_deref()).unwrap_or_default().1;
+        let field = part(files, &path, parts.collision.as_deref()).unwrap_or_default().1;
         Some(Self {
             scene,
             model_files,
             models: BTreeMap::new(),
             hierarchies: part(files, &path, parts.hierarchies.as_deref()).unwrap_or_default().1,
-            sprites: sprites.collect(),
+            sprites: Sprites::load(files, sprites, sequences),
             layers: BTreeMap::new(),
             moving: Layer::new(PROBES, BOX_COLOR),
-            field: part(files, &path, parts.collision.as_deref()).unwrap_or_default().1,
+            shade: Shade::of(&field),
+            field,
             path,
             document,
         })
@@ -131,7 +98,7 @@ impl LevelArt {
     /// Loads whatever else this frame needs.
     pub(super) fn prepare(&mut self, files: &Files, logic: &Game, moment: &Moment, view: &View) {
         self.moving = moving_layer(logic, view);
-        for thing in &moment.things {
+        for thing in moment.things.iter().filter(|thing| !thing.is_sprite) {
             for &(id, _) in &thing.parts {
                 let key = self.version(id, thing);
                 self.models
@@ -164,13 +131,16 @@ impl LevelArt {
         let mut list = DrawList::new(moment.camera(size));
         let mut queue = Queue::new(&list.camera);
         let shown = || moment.things.iter().filter(|thing| thing.is_visible);
-        for thing in shown() {
+        for thing in shown().filter(|thing| !thing.is_sprite) {
+            let shaded = self.shade.as_ref().zip(thing.parts.first());
+            let light = shaded
+                .map_or(1.0, |(shade, root)| shade.at(&self.field, root.1.translation.into()));
             for &(id, place) in &thing.parts {
                 if let Some(Some(model)) = self.models.get(&self.version(id, thing)) {
-                    queue.add(
-                        &thing.expression.map_or_else(|| model.pose(), |it| expressing(model, it)),
-                        place,
-                    );
+                    let mut pose =
+                        thing.expression.map_or_else(|| model.pose(), |it| expressing(model, it));
+                    pose.tint = Vec3::splat(light).extend(1.0);
+                    queue.add(&pose, place);
                 }
             }
         }
@@ -183,6 +153,10 @@ impl LevelArt {
         let shadows = shown()
             .filter_map(|it| self.shadow(self.hierarchies.get(it.hierarchy?)?.body, it.shadow?));
         list.batches.extend(shadows);
+        for &(sprite, place) in shown().filter(|it| it.is_sprite).flat_map(|it| &it.parts) {
+            let sprite = self.sprites.at(sprite, moment.ticks as f32);
+            billboard(sprite, place.translation.into(), SPRITE_SIZE, &mut list);
+        }
         list
     }
 
@@ -195,7 +169,7 @@ impl LevelArt {
             let corner = point_to_gltf(vector([x[0], 0, z[2]])) * SHADOW_SPREAD;
             place.transform_point3(corner).with_y(floor + SHADOW_LIFT)
         });
-        let mut batch = self.sprites.get(&SHADOW)?.quad(corners, 0.0, Vec4::ONE);
+        let mut batch = self.sprites.get(SHADOW)?.quad(corners, 0.0, Vec4::ONE);
         (batch.style.blend, batch.style.depth) = (Blend::Psx(PsxBlend::Subtract), Depth::TestOnly);
         Some(batch)
     }

@@ -7,10 +7,12 @@ use cartwheel_library::reptar_data::{CardDocument, CardsDocument};
 use cartwheel_render::gltf::Model;
 use cartwheel_render::{Batch, Blend, Depth, DrawList, Sampler, Space, Texture, Wrap};
 use cartwheel_reptar::text::{Backdrops, Font, Fonts, Strings};
+use cartwheel_reptar_game::MOST_GOLFERS;
 use glam::{IVec2, Vec2, Vec4, vec2};
 
-use super::art::{Sprites, load_model};
+use super::art::load_model;
 use super::moment::projection_distance;
+use super::sprites::Sprites;
 use crate::cards::CardArt;
 use crate::library::link;
 use crate::reptar::files::Files;
@@ -21,6 +23,7 @@ const PIXEL_RATIO: f32 = 1.6;
 pub(super) const MENU_LENS: i32 = 512;
 /// The model behind a message.
 const PANEL: &str = "/BURST2.CMD.GLB";
+const LOGO: &str = "/LOGO.CMD.GLB";
 /// A glyph is multiplied by its colour, over this.
 const NEUTRAL: f32 = 128.0;
 const SHADOW_OFFSET: i32 = 2;
@@ -28,6 +31,11 @@ const SHADOW_OFFSET: i32 = 2;
 pub(super) type Ink = [u8; 3];
 pub(super) const WHITE: Ink = [128; 3];
 pub(super) const YELLOW: Ink = [236, 205, 19];
+pub(super) const RED: Ink = [200, 40, 40];
+pub(super) const GREEN: Ink = [50, 170, 60];
+pub(super) const BLUE: Ink = [60, 90, 220];
+/// The colours of golf's players.
+pub(super) const PLAYERS: [Ink; MOST_GOLFERS] = [RED, GREEN, BLUE, YELLOW];
 
 /// What every level's screens are drawn with.
 pub(super) struct Lettering {
@@ -36,6 +44,7 @@ pub(super) struct Lettering {
     backdrops: Backdrops,
     atlas: Texture,
     pub(super) panel: Option<Model>,
+    pub(super) logo: Option<Model>,
 }
 
 impl Lettering {
@@ -49,7 +58,13 @@ impl Lettering {
             backdrops: Backdrops(vec![clear.clone()]),
             is_stretched: false,
         };
-        Self { art, backdrops: Backdrops(Vec::new()), atlas: Texture::from(&clear), panel: None }
+        Self {
+            art,
+            backdrops: Backdrops(Vec::new()),
+            atlas: Texture::from(&clear),
+            panel: None,
+            logo: None,
+        }
     }
 
     pub(super) fn load(files: &Files) -> Self {
@@ -57,10 +72,11 @@ impl Lettering {
         let art = files.or_tell(CardArt::load(&files.library, &files.table("cards")));
         let Some(mut art) = art else { return blank };
         let backdrops = std::mem::replace(&mut art.backdrops, blank.art.backdrops);
-        let mut outputs = files.library.manifest.assets.iter().flat_map(|asset| &asset.outputs);
-        let panel = outputs.find(|path| path.to_ascii_uppercase().ends_with(PANEL));
-        let panel = panel.and_then(|path| load_model(files, path));
-        Self { atlas: Texture::from(&art.atlas), art, backdrops, panel }
+        let [panel, logo] = [PANEL, LOGO].map(|name| {
+            let mut outputs = files.library.manifest.assets.iter().flat_map(|asset| &asset.outputs);
+            load_model(files, outputs.find(|path| path.to_ascii_uppercase().ends_with(name))?)
+        });
+        Self { atlas: Texture::from(&art.atlas), art, backdrops, panel, logo }
     }
 
     /// A card's text, over nothing.
@@ -121,7 +137,7 @@ impl<'a> Canvas<'a> {
 
     /// A sprite from one corner to the other, without a share of its top.
     pub(super) fn stretched(&mut self, number: u16, corners: [Vec2; 2], cut: f32) {
-        let Some(sprite) = self.sprites.get(&number) else { return };
+        let Some(sprite) = self.sprites.get(number) else { return };
         let [from, to] = corners.map(|corner| self.pixel(corner));
         let places = [from, from.with_x(to.x), from.with_y(to.y), to].map(|it| it.extend(0.0));
         let mut batch = sprite.quad(places, cut, Vec4::ONE);

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use cartwheel_core::Fx16;
 use cartwheel_library::reptar_data::{FaceEntry, FacesDocument};
+use cartwheel_render::DrawList;
+use cartwheel_render::gltf::{Model, Queue};
 use cartwheel_reptar::animation::RotationKey;
 use cartwheel_reptar::cinematic::{self, Actor, Cinematic};
 use cartwheel_reptar::clip::Pose;
 use cartwheel_reptar::space::{point_to_gltf, vector};
+use cartwheel_reptar_game::with_stand_in;
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::art::LevelArt;
@@ -15,6 +18,11 @@ use super::moment::{Moment, Thing, placed};
 use crate::reptar::files::Files;
 
 const FADE_SECONDS: f64 = 0.3;
+/// The title has the opening's last three seconds, or the last third of a shorter one.
+const TITLE_SECONDS: f64 = 3.0;
+/// Its radius and its distance from the eye, in metres. It is small and near, so nothing hides it.
+const TITLE_RADIUS: f32 = 0.14;
+const TITLE_DISTANCE: f32 = 0.3;
 /// The frames from one blink to the next. The game draws lots.
 const BLINK_FRAMES: usize = 53;
 
@@ -82,7 +90,7 @@ impl Reel {
         for (index, frame) in document.frames.into_iter().enumerate() {
             let turn = Mat3::from_quat(rotation(frame.camera_rotation));
             eyes.push(placed(vector(frame.camera_position), turn));
-            for actor in frame.actors {
+            for actor in frame.actors.into_iter().flat_map(with_stand_in) {
                 cues.entry(actor.id.cast_unsigned())
                     .or_default()
                     .push((index, Cue::of_actor(&actor)));
@@ -114,7 +122,12 @@ impl Reel {
             let index = (frame as usize).saturating_add(ahead).min(last);
             let things = level.things.iter().map(|it| self.moved(it.clone(), index, art));
             let field_of_view = self.settings.field_of_view.into();
-            Moment { things: things.collect(), eye: self.eyes[index], field_of_view }
+            Moment {
+                things: things.collect(),
+                eye: self.eyes[index],
+                field_of_view,
+                ticks: level.ticks,
+            }
         });
         earlier.blend(&later, frame.fract() as f32)
     }
@@ -137,12 +150,35 @@ impl Reel {
         let shadow = shadow.map(|(root, y)| (root.1, point_to_gltf(vector([0, y, 0])).y));
         let expression =
             self.faces.iter().find(|it| it.id == thing.id).map(|it| cue.expression(it));
-        Thing { is_visible: true, shadow, expression, ..thing }
+        Thing { is_visible: thing.is_drawn, shadow, expression, ..thing }
+    }
+
+    fn length(&self) -> f64 {
+        self.eyes.len() as f64 / self.frame_rate
+    }
+
+    /// What the opening's one call of the game's code stands for: a title that grows into view.
+    pub(super) fn title<'a>(&self, logo: &'a Model, seconds: f64, list: &mut DrawList<'a>) {
+        let (pose, lasts) = (logo.pose(), TITLE_SECONDS.min(self.length() / 3.0));
+        let grown = (3.0 * (1.0 - (self.length() - seconds) / lasts)).min(1.0) as f32;
+        let Some(bounds) = pose.bounds().filter(|_| self.settings.timed_calls > 0 && grown > 0.0)
+        else {
+            return;
+        };
+        let place = list.camera.view.inverse()
+            * Affine3A::from_translation(Vec3::NEG_Z * TITLE_DISTANCE)
+            * Affine3A::from_scale(Vec3::splat(
+                grown * TITLE_RADIUS / bounds.radius().max(f32::EPSILON),
+            ))
+            * Affine3A::from_translation(-bounds.center());
+        let mut queue = Queue::new(&list.camera);
+        queue.add(&pose, place);
+        queue.append_to(list);
     }
 
     /// From 0 to 1, as the picture fades in and out.
     pub(super) fn brightness(&self, seconds: f64) -> f32 {
-        let left = self.eyes.len() as f64 / self.frame_rate - seconds;
+        let left = self.length() - seconds;
         let fades = [(self.settings.opening_fade, seconds), (self.settings.closing_fade, left)];
         fades.iter().filter(|it| it.0).map(|it| it.1 / FADE_SECONDS).fold(1.0, f64::min) as f32
     }

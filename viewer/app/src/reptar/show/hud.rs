@@ -4,7 +4,7 @@ use cartwheel_reptar::stage::GOLF_LEVELS;
 use cartwheel_reptar_game::{Counter, Gauge, Icon, Readout};
 use glam::{IVec2, vec2};
 
-use super::canvas::{Anchor, Canvas, Ink, WHITE, YELLOW};
+use super::canvas::{Anchor, BLUE, Canvas, GREEN, PLAYERS, RED, WHITE, YELLOW};
 
 /// A sprite's number, its width, height and depth, and its place.
 type Piece = (u16, [i32; 3], [i32; 2]);
@@ -101,10 +101,10 @@ fn counter(canvas: &mut Canvas, of: Counter, value: i32) {
 }
 
 fn door_sign(canvas: &mut Canvas, level: u8, is_completed: bool) {
-    let (difficulty, ink): (_, Ink) = match level {
-        3 | 4 | 6 => (222, [200, 40, 40]),
-        2 | 5 | 11 | 12 => (220, [60, 90, 220]),
-        _ => (221, [50, 170, 60]),
+    let (difficulty, ink) = match level {
+        3 | 4 | 6 => (222, RED),
+        2 | 5 | 11 | 12 => (220, BLUE),
+        _ => (221, GREEN),
     };
     let name =
         if GOLF_LEVELS.contains(&level) { GOLF_NAME } else { FIRST_LEVEL_NAME + u16::from(level) };
@@ -115,7 +115,7 @@ fn door_sign(canvas: &mut Canvas, level: u8, is_completed: bool) {
 }
 
 fn golf(canvas: &mut Canvas, par: i32, strokes: i32, power: Option<i32>) {
-    let par = format!("{} {par}", canvas.string(195).unwrap_or("Par").trim_end());
+    let par = canvas.string(195).unwrap_or("Par %d").replace("%d", &par.to_string());
     let (label, strokes) = (canvas.string(196).unwrap_or("Strokes"), strokes.to_string());
     for (text, x) in [(&*par, -192), (label, 50), (&strokes, 150)] {
         canvas.text(text, 0, YELLOW, [x, -100], Anchor::TopLeft);
@@ -162,6 +162,13 @@ pub(super) fn draw(canvas: &mut Canvas, readout: &Readout, level: u8) {
             meter(canvas, (357, [110, 12, 512], [0, 76]), (358, [1, 8, 512], [127, 76]), value);
         }
         Readout::Golf { par, strokes, power } => golf(canvas, par, strokes, power),
+        Readout::Turn { player, hole } => {
+            for (word, number, y) in [("Player", player, 60), ("Hole", hole, 80)] {
+                let (text, ink) =
+                    (format!("{word} {}", number + 1), PLAYERS[player % PLAYERS.len()]);
+                canvas.text(&text, 0, ink, [-230, y], Anchor::TopLeft);
+            }
+        }
         // The rest stand in the world.
         _ => {}
     }
@@ -173,13 +180,13 @@ mod tests {
     use cartwheel_render::Texture;
 
     use super::*;
-    use crate::reptar::show::art::Sprite;
     use crate::reptar::show::canvas::Lettering;
+    use crate::reptar::show::sprites::Sprites;
 
     /// The left, top, right and bottom of a sprite, in the game's pixels under the lens of play.
     fn edges(readout: Readout, sprite: u16) -> [i32; 4] {
         let texture = Texture::from(&Picture::direct(1, 1, vec![[255; 4]]).unwrap());
-        let (lettering, sprites) = (Lettering::blank(), [(sprite, Sprite::whole(texture))].into());
+        let (lettering, sprites) = (Lettering::blank(), Sprites::only(sprite, texture));
         let mut canvas = Canvas::new(vec2(320.0, 240.0), &lettering, &sprites);
         canvas.set_lens(612);
         draw(&mut canvas, &readout, 2);

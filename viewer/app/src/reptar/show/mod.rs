@@ -6,7 +6,10 @@ mod cinema;
 mod hud;
 mod markers;
 mod moment;
+mod particles;
 mod screens;
+mod shade;
+mod sprites;
 
 use cartwheel_render::{Camera, DrawList, Texture};
 use cartwheel_reptar_game::{Event, Game, Screen, TICKS_PER_SECOND};
@@ -16,8 +19,8 @@ use glam::Vec2;
 use self::art::LevelArt;
 use self::canvas::{Canvas, Lettering};
 use self::cinema::Reel;
-use self::markers::Sparks;
 use self::moment::Moment;
+use self::particles::Particles;
 use super::files::Files;
 use super::{Front, OPENING};
 use crate::library::link;
@@ -55,7 +58,7 @@ pub(super) struct Show {
     movie_frame: Slot<(u8, usize), Texture>,
     /// The tick before the last, and the last.
     moments: [Moment; 2],
-    sparks: Sparks,
+    particles: Particles,
     /// The kind of screen that shows, and the ticks for which it has.
     screen: Option<(std::mem::Discriminant<Screen>, u32)>,
     fades_in: bool,
@@ -71,7 +74,7 @@ impl Show {
             movie: Slot(None),
             movie_frame: Slot(None),
             moments: Default::default(),
-            sparks: Sparks::default(),
+            particles: Particles::default(),
             screen: None,
             fades_in: false,
         }
@@ -85,7 +88,7 @@ impl Show {
         if logic.events().iter().any(cuts) {
             self.moments[0] = self.moments[1].clone();
         }
-        self.sparks.tick(logic.events());
+        self.particles.tick(logic.events());
         let kind = std::mem::discriminant(logic.screen());
         let age = self.screen.filter(|it| it.0 == kind).map_or(0, |it| it.1.saturating_add(1));
         self.screen = Some((kind, age));
@@ -154,6 +157,10 @@ impl Show {
                 let mut list = art.scene(&shot, size);
                 if matches!(front, Some(Front::Opening { .. })) {
                     list.background = OPENING_BACKGROUND;
+                    self.lettering
+                        .logo
+                        .iter()
+                        .for_each(|logo| reel.title(logo, seconds, &mut list));
                 }
                 canvas.darken(reel.brightness(seconds));
                 list
@@ -179,10 +186,15 @@ impl Show {
                 screens::puzzle(&mut canvas, board, logic.progress());
                 blank
             }
+            (_, Screen::ScoreCard(card), ..) => {
+                canvas.backdrop(frame, &mut blank);
+                screens::score_card(&mut canvas, card);
+                blank
+            }
             (_, screen, ..) => {
-                let mut list = art.scene(&self.sparks.shaken(now, view.blend), size);
+                let mut list = art.scene(&self.particles.shaken(now, view.blend), size);
                 let readouts = logic.hud();
-                self.sparks.draw(view.blend, &mut list);
+                self.particles.draw(view.blend, &art.sprites, &mut list);
                 markers::draw(&readouts, &art.sprites, logic.ticks(), &mut list);
                 art.overlays(view, &mut list);
                 canvas.set_lens(self.moments[1].field_of_view);

@@ -41,6 +41,10 @@ pub(super) fn projection_distance(field_of_view: i32) -> f32 {
 pub(super) struct Thing {
     pub(super) id: u16,
     pub(super) is_visible: bool,
+    /// Whether it shows while a cinematic moves it.
+    pub(super) is_drawn: bool,
+    /// Whether its one part is a sprite, and not a model.
+    pub(super) is_sprite: bool,
     pub(super) hierarchy: Option<u16>,
     /// Its models, each with its place in the world.
     pub(super) parts: Vec<(u16, Affine3A)>,
@@ -52,11 +56,12 @@ pub(super) struct Thing {
 
 impl Thing {
     fn of(object: ObjectView) -> Self {
-        let ObjectView { id, is_visible, position, rotation, floor, .. } = object;
+        let ObjectView { id, is_visible, is_drawn, position, rotation, floor, .. } = object;
+        let is_sprite = matches!(object.look, Look::Sprite(_));
         let scale = object.scale as f32 / ONE;
         let place = transform(position, &rotation, scale);
         let (hierarchy, parts) = match object.look {
-            Look::Model(model) => (None, vec![(model, place)]),
+            Look::Model(number) | Look::Sprite(number) => (None, vec![(number, place)]),
             Look::Figure { hierarchy, parts } => {
                 let parts =
                     parts.iter().map(|it| (it.model, transform(it.position, &it.rotation, scale)));
@@ -64,7 +69,7 @@ impl Thing {
             }
         };
         let shadow = floor.map(|y| (place, metres(Vector { y, ..position }).y));
-        Self { id, is_visible, hierarchy, parts, expression: None, shadow }
+        Self { id, is_visible, is_drawn, is_sprite, hierarchy, parts, expression: None, shadow }
     }
 }
 
@@ -74,6 +79,8 @@ pub(super) struct Moment {
     /// From the camera's space to the world's.
     pub(super) eye: Affine3A,
     pub(super) field_of_view: i32,
+    /// The game's clock, by which sprites change.
+    pub(super) ticks: u64,
 }
 
 /// Entry by entry, which shrinks a turn of a few degrees by too little to see.
@@ -94,7 +101,7 @@ impl Moment {
         let mut eye = transform(camera.eye, &camera.rotation, 1.0);
         eye.matrix3 = eye.matrix3.transpose();
         let things = logic.objects().map(Thing::of).collect();
-        Self { things, eye, field_of_view: camera.field_of_view }
+        Self { things, eye, field_of_view: camera.field_of_view, ticks: logic.ticks() }
     }
 
     /// The moment a part of the way to a later one.

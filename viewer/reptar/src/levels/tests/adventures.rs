@@ -80,6 +80,17 @@ fn level_06_is_won() {
 }
 
 #[test]
+fn level_06s_reunion_turns_object_527_upside_down() {
+    let mut stage = toy_palace();
+    stage.prop(60, [5000, 0, 0], [400; 3]).id(527);
+    let mut player = stage.play();
+    let up = |it: &Player| it.object(527).rotation * Vector::down(-4096);
+    assert_eq!(up(&player).y, -4096);
+    player.run_until([0, 20000], |it| it.object(1492).is_player);
+    assert_eq!(up(&player).y, 4096);
+}
+
+#[test]
 fn level_06_is_lost_to_a_guard() {
     let mut stage = toy_palace();
     stage.character(41, 506, [5000, 0, 0]).value(130);
@@ -125,7 +136,10 @@ pub(super) fn win_city(player: &mut Player) {
 #[test]
 fn the_board_leads_to_level_07_once_the_puzzle_has_but_not_once_a_menu_has() {
     let disc = convert(&[&city(), &hub::hub(&[])]);
-    assert!(!Player::start(&disc, 7).progress().has_reached_reptar);
+    let mut chosen = Player::start(&disc, 7);
+    chosen.game.restart_level();
+    chosen.close_screens();
+    assert!(!chosen.progress().has_reached_reptar);
 
     let mut start = crate::Start::default();
     start.progress.pieces.extend(0..12);
@@ -143,8 +157,9 @@ fn the_board_leads_to_level_07_once_the_puzzle_has_but_not_once_a_menu_has() {
 #[test]
 fn level_07_is_won() {
     let mut player = play(&city());
+    assert_eq!(player.camera().eye, Vector::new(0, -256, -6400));
     player.press(GRAB);
-    assert!(player.hud().iter().any(|it| matches!(it, Readout::Flame(_))));
+    assert!(player.hud().iter().any(|it| matches!(it, Readout::Flame { .. })));
     win_city(&mut player);
     assert!(
         player.seen.contains(&Screen::Credits { tick: 0 }) && player.has_heard(Event::Sound(96))

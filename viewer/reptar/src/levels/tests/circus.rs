@@ -28,13 +28,13 @@ pub(super) fn circus() -> Stage {
     stage
 }
 
-fn find_bones(player: &mut Player) {
+pub(super) fn find_bones(player: &mut Player) {
     assert!(player.shows(Readout::Counter { of: Counter::Bones, value: 12 }));
     player.gather(BONE);
     player.wait_until(|it| gauge(it, Gauge::Speed).is_some());
 }
 
-fn jump_at(player: &mut Player, x: i32) {
+pub(super) fn jump_at(player: &mut Player, x: i32) {
     player.until(|it| it.stick_for(1050), |it| it.position().x > x);
     player.step(Pad { buttons: Buttons::CROSS, ..player.stick_for(1050) });
     player.wait_until(|it| it.state() == BodyState::Standing);
@@ -98,4 +98,20 @@ fn the_seesaws_readings_and_the_ramps_distances_have_their_known_results() {
     let expected = [(true, 3072, 2816), (false, 2944, 2816), (false, 3072, 2176)];
     assert_eq!([(186, 178), (186, 166), (96, 184)].map(shot), expected);
     assert_eq!([5360, 7009, 8040, 6000].map(boost_at), [Some(4), Some(10), Some(16), None]);
+}
+
+#[test]
+fn level_11s_chuckie_lands_with_his_own_animation() {
+    let landing = |stage: Stage| {
+        let mut player = stage.play();
+        player.close_screens();
+        find_bones(&mut player);
+        jump_at(&mut player, 26800);
+        (0..3).for_each(|_| player.press(ACTION));
+        player.wait_until(|it| it.state() == BodyState::Landing);
+        player.wait_until(|it| it.state() != BodyState::Landing)
+    };
+    let mut stage = circus();
+    stage.data.animations.animations.insert(441, vec![frame(2, [0; 3]); 20]);
+    assert_eq!(landing(stage) - landing(circus()), 20 - 6);
 }

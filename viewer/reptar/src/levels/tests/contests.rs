@@ -31,11 +31,11 @@ pub(super) fn grandpas_teeth() -> Stage {
 fn hierarchy(player: &Player) -> u16 {
     match player.objects().find(|it| it.is_player).unwrap().look {
         Look::Figure { hierarchy, .. } => hierarchy,
-        Look::Model(_) => panic!("the player has no skeleton"),
+        _ => panic!("the player has no skeleton"),
     }
 }
 
-fn ride_to_court(player: &mut Player) {
+pub(super) fn ride_to_court(player: &mut Player) {
     player.run_until([37355, 30000], |it| it.position().z > 14000);
     assert_eq!(hierarchy(player), 6);
     player.run_until([37355, 30000], |it| gauge(it, Gauge::Goose).is_some());
@@ -57,10 +57,44 @@ fn level_02_is_won() {
 }
 
 #[test]
-fn level_02_is_lost_when_the_goose_has_bitten_chuckie_three_times_over() {
+fn level_02_is_lost_to_three_timers_and_the_gooses_bites_do_nothing() {
     let mut player = play(&grandpas_teeth());
-    lose_every_try(&mut player, ride_to_court);
+    lose_every_try(&mut player, |player| {
+        ride_to_court(player);
+        player.wait_until(|it| it.shows(Readout::Timer { seconds: 0 }));
+        assert_eq!(gauge(player, Gauge::Chuckie), Some(200));
+    });
     assert!(player.progress().played.contains(&2));
+}
+
+#[test]
+fn level_02s_fourth_puck_at_chuckie_costs_a_try() {
+    let mut stage = grandpas_teeth();
+    let mut player = stage.route(88, &[[34500, 0, 17000]], PostFlags::END).play();
+    player.wait(150);
+    ride_to_court(&mut player);
+    player.wait(150);
+    assert_eq!(toss_at(&mut player, 1776)[..4], [200, 150, 100, 50]);
+    assert_eq!((player.player().tries, player.has_heard(Event::Say(185))), (2, true));
+}
+
+#[test]
+fn level_02s_rider_takes_the_calmest_of_his_riding_poses() {
+    let mut stage = grandpas_teeth();
+    let swaying = |turn: i16, lift: i16| {
+        let mut frames = vec![frame(2, [0, lift, 0]), frame(2, [0; 3])];
+        frames[1].rotations.values_mut().for_each(|key| key.0[0].0 = turn);
+        frames
+    };
+    stage.data.animations.animations.extend([(1038, swaying(900, -50)), (1043, swaying(30, -700))]);
+    let mut player = stage.play();
+    player.run_until([37355, 30000], |it| it.position().z > 14000);
+    let heights = [(); 2].map(|()| {
+        player.wait(1);
+        player.position().y - player.object(14).position.y
+    });
+    assert!(heights.iter().any(|&it| it > 250 + 100), "{heights:?}");
+    assert_eq!(player.object(14).floor, None);
 }
 
 #[test]
@@ -98,7 +132,7 @@ pub(super) fn aisle_seven() -> Stage {
     stage
 }
 
-fn enter_bakery(player: &mut Player) {
+pub(super) fn enter_bakery(player: &mut Player) {
     assert_eq!(player.position().flat(), Vector::new(6671, 0, -14463));
     player.run_until([14000, -14463], |it| gauge(it, Gauge::Brothers).is_some());
 }

@@ -1,10 +1,12 @@
 //! Levels 15, 17 and 18.
 
+use cartwheel_reptar::template::DrawRoutine;
+
 use super::*;
-use crate::{Counter, Game, Icon, Progress, Start};
+use crate::{Counter, Game, Icon, Look, Progress, Start};
 
 const BOXES: std::ops::Range<u16> = 207..213;
-const BALLOON: u16 = 40;
+pub(super) const BALLOON: u16 = 40;
 
 pub(super) fn mirrorland() -> Stage {
     let mut stage = Stage::hall_of(15, 0);
@@ -17,7 +19,7 @@ pub(super) fn mirrorland() -> Stage {
     stage
 }
 
-fn earn_set(player: &mut Player, id: u16) {
+pub(super) fn earn_set(player: &mut Player, id: u16) {
     player.handle(&player.object(id), GRAB);
     assert!(player.shows(Readout::Counter { of: Counter::Balloons((id - 207) as u8), value: 2 }));
     player.gather(BALLOON);
@@ -57,7 +59,7 @@ fn level_15s_timer_undoes_the_sets_since_the_last_safe_one() {
 
 const COIN: u16 = 41;
 const EGG: u16 = 42;
-const GOLD: u16 = 43;
+pub(super) const GOLD: u16 = 43;
 
 fn hunt(level: u8, tries: i8, [group, gold_group]: [usize; 2]) -> Stage {
     let mut stage = Stage::hall_of(level, tries);
@@ -75,7 +77,7 @@ pub(super) fn gold_rush() -> Stage {
     stage
 }
 
-fn egg_hunt() -> Stage {
+pub(super) fn egg_hunt() -> Stage {
     let mut stage = hunt(18, 1, [0, 1]);
     stage.item(EGG, 1, [0; 3]).copies(3, 0, true);
     stage.item(GOLD, 15, [0; 3]).id(1001).copies(1, 1, true);
@@ -128,4 +130,17 @@ fn an_activity_records_nothing_and_begins_again() {
     let mut player = Player::start_with(&disc_with(&egg_hunt()), start);
     player.until(|it| it.towards(it.nearest(EGG).unwrap().position), is_over(18));
     assert_eq!((player.level(), player.progress()), (18, &Default::default()));
+    assert!(player.has_heard(Event::ActivityEnded));
+}
+
+#[test]
+fn a_collectible_is_a_sprite_unless_it_has_a_model_and_is_drawn_as_one() {
+    let mut stage = gold_rush();
+    stage.data.templates.templates.get_mut(&COIN).unwrap().draw = DrawRoutine::from_number(3);
+    stage.item(835, 3, [0; 3]);
+    stage.data.models.models.remove(&835);
+    let mut player = stage.play();
+    player.close_screens();
+    let looks = [COIN, 835, GOLD].map(|template| player.nearest(template).unwrap().look);
+    assert_eq!(looks, [Look::Sprite(0x1011), Look::Sprite(291), Look::Model(GOLD)]);
 }

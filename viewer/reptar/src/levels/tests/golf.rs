@@ -14,7 +14,7 @@ pub(super) fn hole(level: u8) -> Stage {
     let (mut stage, Vector { x, z, .. }) = (Stage::new(level, -1), hole.start);
     let [left, near] = [x - 3072, z - 5120].map(|it| it & !1023);
     stage.room(0, left..left + 7168, near..near + 16384, 512).player([x + 1500, 512, z]);
-    stage.skeleton(hole.character);
+    [hole.character, 2].into_iter().for_each(|character| stage.skeleton(character));
     stage.prop(BALL, [x, 512, z + 2000], [208; 3]);
     stage.prop(789, [x, 512, z + 5000], [600, 40, 600]);
     stage
@@ -27,8 +27,8 @@ fn power(player: &Player) -> Option<i32> {
         .find_map(|it| if let Readout::Golf { power, .. } = it { power } else { None })
 }
 
-/// Goes to the ball, aims at the cup, and putts with a power of 4 + 3 × `frames`.
-fn putt(player: &mut Player, frames: usize) {
+/// Goes to the ball, and aims at the cup.
+pub(super) fn address_ball(player: &mut Player) {
     let (ball, cup) =
         (player.nearest(BALL).unwrap().position, player.nearest(789).unwrap().position);
     player.until(|it| it.towards(ball), |it| it.state() == BodyState::Posing);
@@ -39,6 +39,11 @@ fn putt(player: &mut Player, frames: usize) {
         |it| (Buttons::SQUARE | if miss(it) > 0 { Buttons::RIGHT } else { Buttons::LEFT }).into(),
         |it| miss(it).abs() < 8,
     );
+}
+
+/// The same, and putts with a power of 4 + 3 × `frames`.
+pub(super) fn putt(player: &mut Player, frames: usize) {
+    address_ball(player);
     player.step(ACTION);
     player.wait(frames - 1);
     player.step(ACTION);
@@ -138,4 +143,50 @@ fn a_slope_lifts_the_ball_and_holds_it_back() {
         "{ball:?}"
     );
     assert!((ball.y - (512 - 104 - (ball.z - 15360) / 4)).abs() < 3, "{ball:?}");
+}
+
+#[test]
+fn a_hole_in_one_is_heard_and_remarked_on_before_the_next_hole_loads() {
+    let mut player = hole(25).play();
+    putt(&mut player, 27);
+    assert!(player.has_heard(Event::Sound(120)) && player.has_heard(Event::Say(70)));
+    assert_eq!(player.wait_until(is_over(25)), 60);
+}
+
+#[test]
+fn a_ball_leaves_a_wall_in_which_the_player_would_stand() {
+    let mut stage = hole(25);
+    stage.data.placements.objects[1].position[0] = 35_000;
+    let mut player = stage.wall(33792..34816, 13312..15360).play();
+    address_ball(&mut player);
+    let ball = player.nearest(BALL).unwrap().position;
+    assert!((35_200..35_300).contains(&ball.x) && player.position().x >= 34_816, "{ball:?}");
+    assert!(player.position().range_to(ball) < 520);
+}
+
+#[test]
+fn level_23s_camera_begins_at_its_own_place() {
+    let player = hole(23).room(1, 46080..48128, -20480..-18432, 512).play();
+    assert_eq!(player.camera().eye, Vector::new(47002, -2186, -19891));
+}
+
+#[test]
+fn in_an_activity_each_player_has_a_turn_from_the_tee_and_par_is_not_judged() {
+    let start =
+        crate::Start { level: 27, is_activity: true, golfers: vec![2, 1], ..Default::default() };
+    let mut player = Player::start_with(&convert(&[&hole(27), &hole(25)]), start);
+    let tee = player.nearest(BALL).unwrap().position;
+    for (turn, character, nudges) in [(0, 2, 3), (1, 1, 0)] {
+        player.wait_until(|it| it.shows(Readout::Turn { player: turn, hole: 8 }));
+        let world = player.world();
+        assert_eq!(world[world.player].character, character);
+        assert_eq!(player.nearest(BALL).unwrap().position, tee);
+        (0..nudges).for_each(|_| putt(&mut player, 4));
+        putt(&mut player, 27);
+    }
+    player.wait_until(|it| *it.screen() != Screen::Play);
+    let Screen::ScoreCard(card) = player.screen() else { panic!("{:?}", player.screen()) };
+    assert_eq!(Vec::from_iter(card.golfers.iter().map(|it| it.strokes[8])), [Some(4), Some(1)]);
+    player.expect(27, Outcome::Won);
+    assert!(player.has_heard(Event::ActivityEnded) && *player.progress() == Default::default());
 }

@@ -99,7 +99,8 @@ fn a_piece_is_placed_only_near_its_slot() {
         let earned = board.pieces(player.progress()).filter(|it| it.state != PieceState::Missing);
         (board.title(), earned.map(|it| (it.state, it.position[1])).collect::<Vec<_>>())
     };
-    (0..10).for_each(|_| player.tick(Buttons::UP));
+    // The pad does nothing until the 35 tiles have opened.
+    (0..35 + 10).for_each(|_| player.tick(Buttons::UP));
     assert_eq!(states(&player), (95, vec![(PieceState::Held, 30)]));
     player.tick(Buttons::CROSS);
     assert_eq!(states(&player), (95, vec![(PieceState::Held, 60)]));
@@ -162,4 +163,19 @@ fn spike_thinks_from_the_start_and_sleeps_in_state_40_until_the_player_is_near()
     let spike = player.world().find_actor(14).unwrap();
     assert_eq!(player.world()[spike].body.animator.motion().0, 40);
     assert_eq!(player.object(14).position, Vector::new(47762, 1408 + FEET, 32948));
+}
+
+#[test]
+fn object_518_takes_the_model_of_its_new_template_and_a_door_sparkles() {
+    let mut stage = hub(&[2]);
+    stage.room(3, ACROSS, 8192..12288, 0).prop(1130, [0, 0, 9000], [400; 3]);
+    stage.prop(1149, [3000, 0, 9000], [400; 3]).id(518);
+    let mut player = stage.play();
+    player.close_screens();
+    assert_eq!(player.object(518).look, crate::Look::Model(1130));
+    let sparkles = |it: &Player| it.heard.iter().any(|it| matches!(it, Event::Sparks(_)));
+    player.wait(30);
+    assert!(!sparkles(&player));
+    player.run_to([-6000, 2500]);
+    player.wait_until(sparkles);
 }

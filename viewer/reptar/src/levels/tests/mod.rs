@@ -8,6 +8,7 @@ mod golf;
 mod hub;
 mod keep_away;
 mod races;
+mod shown;
 mod tools;
 mod training;
 mod whole_game;
@@ -28,23 +29,26 @@ fn play(stage: &Stage) -> Player {
     Player::start(&disc_with(stage), stage.data.number)
 }
 
-/// Has a frozen player throw or kick at a character until the contest is over. Returns each
+/// Has a frozen player throw or kick at where a character is about to be.
+fn toss_once(player: &mut Player, id: u16) {
+    let before = player.object(id).position;
+    player.wait(1);
+    let lead = (player.object(id).position - before) * 14;
+    let bearing = |it: &Player| it.bearing_of(it.object(id).position + lead);
+    player
+        .until(|it| it.stick_for(bearing(it)), |it| (it.player().heading - bearing(it)).abs() < 30);
+    player.press(ACTION);
+    player.wait(10);
+}
+
+/// The same until the contest is over. Returns each
 /// health that it had before a shot.
 fn toss_at(player: &mut Player, id: u16) -> Vec<i32> {
     let (level, target, mut healths) =
         (player.level(), player.world().find_actor(id).unwrap(), Vec::new());
     while player.level() == level && player.world().body().is_frozen {
         healths.push(player.world()[target].mind.health);
-        let before = player.object(id).position;
-        player.wait(1);
-        let lead = (player.object(id).position - before) * 14;
-        let bearing = |it: &Player| it.bearing_of(it.object(id).position + lead);
-        player.until(
-            |it| it.stick_for(bearing(it)),
-            |it| (it.player().heading - bearing(it)).abs() < 30,
-        );
-        player.press(ACTION);
-        player.wait(10);
+        toss_once(player, id);
     }
     healths.dedup();
     healths

@@ -143,3 +143,25 @@ fn level_12s_flashlight_holds_less_once_it_has_been_put_down() {
     player.gather(31);
     assert_eq!(gauge(&player, Gauge::Charge), Some(100));
 }
+
+#[test]
+fn level_05s_beam_goes_to_the_robot_that_she_faces() {
+    let mut stage = outer_space();
+    stage.data.placements.objects[2].position[0] += 1800;
+    let mut player = stage.play();
+    player.wait(3);
+    player.press(ACTION);
+    player.wait(10);
+    assert!(player.has_heard(Event::Sound(63)) && player.player().heading == 0);
+}
+
+#[test]
+fn level_12_draws_in_batteries_and_not_a_bar_that_speaks() {
+    let mut stage = darkness();
+    stage.item(835, 3, [4000, 0, 0]).object.speech_line = 9;
+    stage.item(31, 12, [800, 0, 0]);
+    let mut player = stage.play();
+    player.wait(5);
+    assert!(player.has_heard(Event::Say(9)));
+    assert_eq!([835, 31].map(|template| player.nearest(template).is_some()), [true, false]);
+}

@@ -1,7 +1,7 @@
 use super::*;
 use crate::game::tests::play_at_random;
 use crate::levels::holes::HOLES;
-use crate::{Game, Message, Progress, Start};
+use crate::{Game, Message, Pad, Start};
 
 /// The hub's doors, in the order in which they are taken.
 const DOORS: [u8; 10] = [2, 5, 9, 3, 4, 6, 25, 10, 11, 12];
@@ -29,12 +29,10 @@ fn stages() -> Vec<Stage> {
     stages.into_iter().chain(HOLES.map(|hole| golf::hole(hole.level))).collect()
 }
 
-/// Takes a door, and wins every level from there until the hub comes back. Returns those levels.
-fn go_through(player: &mut Player, door: u8) -> Vec<u8> {
+/// Takes a door, and wins every level from there until the hub comes back.
+fn go_through(player: &mut Player, door: u8) {
     hub::use_door(player, door);
-    let mut levels = Vec::new();
     while player.level() != 1 {
-        levels.push(player.level());
         assert_eq!(player.missing(), [""; 0]);
         match player.level() {
             2 => contests::win_grandpas_teeth(player),
@@ -52,34 +50,68 @@ fn go_through(player: &mut Player, door: u8) -> Vec<u8> {
             _ => golf::win_hole(player),
         }
     }
-    levels
 }
 
+/// Begins as a menu leaves the game, with a tick in which its button is let go.
+fn sitting(disc: &Disc, start: Start) -> Player {
+    let mut player = Player::new(Game::new(disc.clone(), start).unwrap());
+    player.tick(Buttons::empty());
+    player.close_screens();
+    player
+}
+
+/// The levels that a session has won, if it has lost none.
+fn wins(report: &serde_json::Value) -> Vec<u64> {
+    let outcomes = report["outcomes"].as_array().unwrap();
+    assert!(outcomes.iter().all(|it| it["outcome"] == "won"), "{report}");
+    outcomes.iter().map(|it| it["level"].as_u64().unwrap()).collect()
+}
+
+/// The pads are recorded on the logic, and replayed in two sessions of the real player. Only the
+/// file of the saved game passes from one to the other.
 #[test]
 fn a_recorded_game_goes_from_new_through_a_save_and_a_reload_to_the_credits() {
-    let disc = convert(&Vec::from_iter(&stages()));
-    let mut first = Player::start(&disc, 1);
-    let levels: Vec<u8> =
-        DOORS[..5].iter().flat_map(|&door| go_through(&mut first, door)).collect();
-    assert_eq!(levels, [2, 5, 20, 9, 15, 3, 4, 21]);
+    let cabinet = Cabinet::new(&Vec::from_iter(&stages()));
+    let saved = || -> serde_json::Value {
+        let file = cabinet.folder.path().join("saves/reptar-level1.json");
+        serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap()
+    };
+    let (choose, save) =
+        (taps(&[Buttons::CROSS]), taps(&[Buttons::START, Buttons::DOWN, Buttons::CROSS]));
 
-    let saved = serde_json::to_string(first.progress()).unwrap();
-    let reload =
-        Start { progress: serde_json::from_str::<Progress>(&saved).unwrap(), ..Start::default() };
-    let mut second = Player::start_with(&disc, reload.clone());
-    let levels: Vec<u8> =
-        DOORS[5..].iter().flat_map(|&door| go_through(&mut second, door)).collect();
-    assert_eq!(levels, [6, 25, 28, 24, 29, 23, 30, 26, 31, 27, 17, 10, 11, 12]);
+    let mut first = sitting(&cabinet.disc, Start::default());
+    DOORS[..5].iter().for_each(|&door| go_through(&mut first, door));
+    first.wait(1);
+    let mut session = cabinet.replay(None, &[&choose[..], &first.pads, &save].concat());
+    assert_eq!(wins(&session.report()), [2, 5, 20, 9, 15, 3, 4, 21]);
+    assert!(matches!(&session.take_notices()[..], [only] if only.starts_with("Saved to")));
+    assert_eq!(saved()["progress"], serde_json::json!(first.progress()));
+
+    let reload = Start { progress: first.progress().clone(), ..Start::default() };
+    let mut second = sitting(&cabinet.disc, reload.clone());
+    DOORS[5..].iter().for_each(|&door| go_through(&mut second, door));
     assert!(second.cards().contains(&713));
     hub::open_board(&mut second);
     hub::solve_puzzle(&mut second);
     assert_eq!(second.screen(), &Screen::Message(Message::PuzzleDone));
     adventures::win_city(&mut second);
-    assert!(second.seen.contains(&Screen::Credits { tick: 0 }));
 
-    let mut replay = Game::new(disc, reload).unwrap();
-    second.pads.iter().for_each(|&pad| replay.tick(pad));
-    assert_eq!(replay.state_hash(), second.state_hash());
+    // The player who recorded it skipped the credits, and this one watches them.
+    let mut game = Game::new(cabinet.disc.clone(), reload).unwrap();
+    let rolls = |&pad: &Pad| {
+        game.tick(pad);
+        matches!(game.screen(), Screen::Credits { .. })
+    };
+    let last = second.pads.iter().position(rolls).unwrap();
+    let mut session =
+        cabinet.replay(None, &[&choose[..], &second.pads[..=last], &[Pad::default(); 20]].concat());
+    assert_eq!(wins(&session.report()), [6, 25, 28, 24, 29, 23, 30, 26, 31, 27, 17, 10, 11, 12, 7]);
+    assert!(
+        matches!(Shot::of(&mut session).at([0, 110]), [0..130, 150..=255, 0..110]),
+        "the movie has grass"
+    );
+    assert_eq!(saved()["progress"]["placed_pieces"].as_array().unwrap().len(), 12);
+    assert_eq!(session.take_notices(), [""; 0]);
 }
 
 #[test]
