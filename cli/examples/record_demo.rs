@@ -56,7 +56,7 @@ impl Bot {
 
     fn hold(&mut self, buttons: Buttons, ticks: u32) {
         for _ in 0..ticks {
-            self.game.tick(logic::Buttons::from_bits_truncate(buttons.bits()).into());
+            self.game.tick(buttons.into());
             self.replay.push(buttons.into());
         }
     }
@@ -78,7 +78,7 @@ impl Bot {
                 Screen::Fade { .. } | Screen::Cinematic { .. } => self.wait(1),
                 _ => {
                     self.wait(45);
-                    self.tap(Buttons::from_bits_truncate(self.game.dismissal().buttons.bits()), 1);
+                    self.tap(self.game.dismissal().buttons, 1);
                 }
             }
         }

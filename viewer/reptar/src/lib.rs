@@ -1,9 +1,9 @@
 //! The logic of *Rugrats: Search for Reptar*, in the game's own integers and frame order.
 //!
-//! A [`Disc`] reads a converted library, and a [`Game`] plays it: each [`Game::tick`] takes a
-//! [`Pad`] and gives the next state. The same library, seed and pads always give the same states.
-//! Drawing and sound are the caller's, from [`Game::objects`], [`Game::camera`], [`Game::hud`],
-//! [`Game::screen`] and [`Game::events`].
+//! A [`Disc`] reads a converted library, and a [`Game`] plays it: each [`Game::tick`] takes one
+//! tick's [`Controls`] and gives the next state. The same library, seed and controls always
+//! give the same states. Drawing and sound are the caller's, from [`Game::objects`],
+//! [`Game::camera`], [`Game::hud`], [`Game::screen`] and [`Game::events`].
 //!
 //! ```no_run
 //! use cartwheel_library::{MANIFEST_NAME, Manifest, load};
@@ -54,6 +54,6 @@ pub use game::{
 pub use hud::{Counter, Gauge, Icon, Readout};
 pub use levels::{GOLFERS, Golfer, MOST_GOLFERS, ScoreCard};
 pub use maths::{Matrix, Vector};
-pub use pad::{Buttons, Pad};
+pub use pad::{Buttons, Controls};
 pub use progress::Progress;
 pub use world::{Event, Outcome};

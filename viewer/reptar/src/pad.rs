@@ -1,66 +1,20 @@
 //! The controller.
 
+pub use cartwheel_library::replay::{Buttons, Controls};
+
 use crate::maths::{ONE, Vector};
 
 const DEAD_ZONE: i32 = 24;
 const FULL_TILT: i32 = 127;
 
-bitflags::bitflags! {
-    /// The buttons that are down.
-    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-    pub struct Buttons: u16 {
-        /// Away from the camera.
-        const UP = 1;
-        /// Towards the camera.
-        const DOWN = 1 << 1;
-        /// To the camera's left.
-        const LEFT = 1 << 2;
-        /// To the camera's right.
-        const RIGHT = 1 << 3;
-        /// Jumps, closes a card and skips a cinematic.
-        const CROSS = 1 << 4;
-        /// Grabs and puts down.
-        const CIRCLE = 1 << 5;
-        /// Walks.
-        const SQUARE = 1 << 6;
-        /// Throws and uses.
-        const TRIANGLE = 1 << 7;
-        /// Looks up.
-        const L1 = 1 << 8;
-        /// Puts the camera behind the player. With L1, shows the last card again.
-        const R1 = 1 << 9;
-        /// Looks left.
-        const L2 = 1 << 10;
-        /// Looks right.
-        const R2 = 1 << 11;
-        /// Skips a cinematic.
-        const START = 1 << 12;
-        /// Ends the credits, as any button does.
-        const SELECT = 1 << 13;
-    }
-}
-
-impl Buttons {
-    pub(crate) const JUMP: Self = Self::CROSS;
-    pub(crate) const GRAB: Self = Self::CIRCLE;
-    pub(crate) const WALK: Self = Self::SQUARE;
-    pub(crate) const ACTION: Self = Self::TRIANGLE;
-}
-
-/// The controller during one tick.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Pad {
-    /// The buttons that are down.
-    pub buttons: Buttons,
-    /// The stick's tilt to the right and up, to ±127. The game ignores the first 24.
-    pub stick: [i8; 2],
-}
-
-impl From<Buttons> for Pad {
-    fn from(buttons: Buttons) -> Self {
-        Self { buttons, stick: [0; 2] }
-    }
-}
+pub(crate) const CROSS: Buttons = Buttons::SOUTH;
+pub(crate) const CIRCLE: Buttons = Buttons::EAST;
+pub(crate) const SQUARE: Buttons = Buttons::WEST;
+pub(crate) const TRIANGLE: Buttons = Buttons::NORTH;
+pub(crate) const JUMP: Buttons = CROSS;
+pub(crate) const GRAB: Buttons = CIRCLE;
+pub(crate) const WALK: Buttons = SQUARE;
+pub(crate) const ACTION: Buttons = TRIANGLE;
 
 /// The latest sample of the pad, and what is new in it.
 #[derive(Debug, Clone, Copy, Default, Hash)]
@@ -73,7 +27,7 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub(crate) fn sample(&mut self, pad: Pad) {
+    pub(crate) fn sample(&mut self, pad: Controls) {
         let axis = |less, more, tilt: i8| {
             let digital =
                 i32::from(pad.buttons.contains(more)) - i32::from(pad.buttons.contains(less));

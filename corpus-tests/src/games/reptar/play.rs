@@ -81,7 +81,7 @@ fn body<'a>() -> Facts<'a> {
             |game| {
                 let mut run = Run::start(game, 1)?;
                 let has_toy = run.0.objects().any(|object| object.template == HUB_TOY);
-                let script = [(NOTHING, 3), (UP_LEFT, 12), (Buttons::CROSS, 1), (UP_LEFT, 24)];
+                let script = [(NOTHING, 3), (UP_LEFT, 12), (Buttons::SOUTH, 1), (UP_LEFT, 24)];
                 found((
                     has_toy,
                     longest_run(
@@ -99,7 +99,7 @@ fn body<'a>() -> Facts<'a> {
             "[3, 5]",
             |game| {
                 let mut run = Run::start(game, 1)?;
-                let seen: Vec<_> = [(NOTHING, 3), (Buttons::CROSS, 1), (NOTHING, 60)]
+                let seen: Vec<_> = [(NOTHING, 3), (Buttons::SOUTH, 1), (NOTHING, 60)]
                     .into_iter()
                     .flat_map(|(buttons, frames)| heights(run.hold(buttons, frames)))
                     .collect();
@@ -161,7 +161,7 @@ fn body<'a>() -> Facts<'a> {
                         .map(|place| place[2]))
                 };
                 found(
-                    [Buttons::UP, Buttons::UP | Buttons::SQUARE]
+                    [Buttons::UP, Buttons::UP | Buttons::WEST]
                         .into_iter()
                         .map(stop)
                         .collect::<Result<Vec<_>>>()?,

@@ -10,7 +10,7 @@ use std::hash::{Hash, Hasher};
 
 use cartwheel_library::Format;
 use cartwheel_library::level::LevelDocument;
-use cartwheel_reptar_game::{self as logic, Event, Outcome, Pad, Progress, Screen};
+use cartwheel_reptar_game::{self as logic, Event, Outcome, Progress, Screen};
 use egui::{Key, Ui};
 use serde_json::{Map, Value, json};
 use xxhash_rust::xxh3::Xxh3;
@@ -262,9 +262,8 @@ impl Reptar {
         {
             buttons |= Buttons::SOUTH;
         }
-        // The logic's buttons have the same bits.
-        let buttons = logic::Buttons::from_bits_truncate(buttons.bits());
-        self.resume_with(|logic| logic.tick(Pad { buttons, stick }));
+
+        self.resume_with(|logic| logic.tick(Controls { buttons, stick }));
     }
 
     fn autosave(&mut self, before: &Progress) {
@@ -355,7 +354,7 @@ impl Game for Reptar {
         let buttons = match (&self.front, self.logic.screen()) {
             (Some(_), _) => Buttons::SOUTH - self.held,
             (None, Screen::Play) => Buttons::empty(),
-            (None, _) => Buttons::from_bits_truncate(self.logic.dismissal().buttons.bits()),
+            (None, _) => self.logic.dismissal().buttons,
         };
         buttons.into()
     }

@@ -3,7 +3,7 @@
 use super::{BodyState, Intent, Mover};
 use crate::animation::Motion;
 use crate::maths::{EIGHTH_TURN, ONE, QUARTER_TURN, Vector, turn_between, wrap};
-use crate::pad::{Buttons, Input};
+use crate::pad::{GRAB, Input, JUMP, WALK};
 
 const LEAST_TILT: i32 = 71;
 
@@ -11,7 +11,7 @@ impl Mover<'_> {
     pub(crate) fn steer_by_pad(&mut self, input: &Input, camera_heading: i32) {
         let push = self.air_push(input.stick, camera_heading);
         let (body, trig) = (&mut *self.body, &self.scene.trig);
-        let (rises, sinks) = (input.holds(Buttons::JUMP), input.holds(Buttons::GRAB));
+        let (rises, sinks) = (input.holds(JUMP), input.holds(GRAB));
         body.intent = Intent { push, rises, sinks, ..Intent::default() };
         let is_floating = body.state == BodyState::Floating;
         if !body.state.is_afoot() && !is_floating {
@@ -24,7 +24,7 @@ impl Mover<'_> {
         if tilt >= LEAST_TILT {
             body.wanted_heading = wrap(trig.bearing(input.stick) + camera_heading);
             let turn = turn_between(self.heading, body.wanted_heading);
-            let top_speed = match input.holds(Buttons::WALK) && self.tuning.square_walks {
+            let top_speed = match input.holds(WALK) && self.tuning.square_walks {
                 _ if is_floating => body.gait.run / 2,
                 true => body.gait.walk,
                 false => body.gait.run,

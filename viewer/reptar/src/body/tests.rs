@@ -9,7 +9,7 @@ use crate::testing::*;
 
 const ACROSS: std::ops::Range<i32> = -8192..8192;
 const UP: Buttons = Buttons::UP;
-const JUMP: Buttons = Buttons::CROSS;
+const JUMP: Buttons = CROSS;
 
 fn steps<const N: usize>(velocity: [i32; 3], push: i32, holds_jump: bool) -> [(Vector, Vector); N] {
     let mut air = Air::jumping(Vector::ZERO, velocity.into());
@@ -63,7 +63,7 @@ fn running_begins_just_under_full_tilt() {
 fn a_run_begins_with_a_frame_that_takes_no_step() {
     let mut player = Stage::hall().play();
     assert_eq!(moves(&mut player, UP).map(|it| it.z), [0, 170, 170]);
-    assert_eq!(moves(&mut player, UP | Buttons::SQUARE).map(|it| it.z), [80, 80]);
+    assert_eq!(moves(&mut player, UP | SQUARE).map(|it| it.z), [80, 80]);
     assert_eq!(player.state(), BodyState::Walking);
 }
 
@@ -120,7 +120,7 @@ fn a_run_into_a_wall_bumps_once_and_a_walk_stands() {
     }));
 
     let mut player = stage.play();
-    player.hold(UP | Buttons::SQUARE, 40);
+    player.hold(UP | SQUARE, 40);
     assert_eq!((player.position().z, player.state()), (1760, BodyState::Standing));
 }
 
@@ -220,7 +220,7 @@ fn a_slippery_floor_trips_a_run_but_not_a_walk() {
     player.hold_until(UP, |it| it.state() == BodyState::Slipping);
     player.wait(20);
     assert_eq!((player.player().health, player.has_heard(Event::Sound(56))), (250, true));
-    player.hold_until(UP | Buttons::SQUARE, |it| it.position().z > 4096);
+    player.hold_until(UP | SQUARE, |it| it.position().z > 4096);
     assert_eq!(player.player().health, 250);
 }
 

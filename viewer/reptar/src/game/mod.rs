@@ -19,7 +19,7 @@ use crate::clock::DT;
 use crate::disc::{Disc, LevelData, LoadError};
 use crate::levels::{self, HUB, Rules};
 use crate::maths::Vector;
-use crate::pad::{Buttons, Input, Pad};
+use crate::pad::{Buttons, CROSS, Controls, Input, TRIANGLE};
 use crate::progress::Progress;
 use crate::random::{FIRST_SEED, Random};
 use crate::world::{Arrival, Event, Order, Outcome, World};
@@ -113,7 +113,7 @@ impl Game {
     }
 
     /// Plays a thirtieth of a second.
-    pub fn tick(&mut self, pad: Pad) {
+    pub fn tick(&mut self, pad: Controls) {
         self.ticks += 1;
         self.world.events.clear();
         self.world.input.sample(pad);
@@ -147,7 +147,7 @@ impl Game {
             }
             Screen::Cinematic { tick, .. } => {
                 *tick += 1;
-                has_time && !input.presses(Buttons::CROSS | Buttons::START)
+                has_time && !input.presses(CROSS | Buttons::START)
             }
             Screen::Credits { tick } => {
                 *tick += 1;
@@ -155,7 +155,7 @@ impl Game {
             }
             Screen::Puzzle(board) => board.tick(&mut self.world),
             Screen::Card(_) | Screen::Message(_) | Screen::ScoreCard(_) | Screen::Training(_)
-                if input.presses(Buttons::CROSS) =>
+                if input.presses(CROSS) =>
             {
                 self.world.sound(CLOSE_SOUND);
                 false
@@ -166,14 +166,10 @@ impl Game {
     }
 
     /// A pad that, given at each tick, gets back to play from any screen.
-    pub fn dismissal(&self) -> Pad {
-        let button = if matches!(self.screen, Screen::Puzzle(_)) {
-            Buttons::TRIANGLE
-        } else {
-            Buttons::CROSS
-        };
+    pub fn dismissal(&self) -> Controls {
+        let button = if matches!(self.screen, Screen::Puzzle(_)) { TRIANGLE } else { CROSS };
         let is_wanted = self.screen != Screen::Play && !self.world.input.holds(button);
-        if is_wanted { button.into() } else { Pad::default() }
+        if is_wanted { button.into() } else { Controls::default() }
     }
 
     /// Loads the level again, from its beginning. Golf goes back to its first hole.

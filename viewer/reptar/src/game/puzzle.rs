@@ -3,7 +3,7 @@
 use cartwheel_reptar::tables::Puzzle;
 
 use crate::clock::DT;
-use crate::pad::Buttons;
+use crate::pad::{CROSS, TRIANGLE};
 use crate::progress::{PIECES, Progress};
 use crate::random::Random;
 use crate::world::World;
@@ -115,8 +115,7 @@ impl Board {
     /// Returns whether the player stays.
     fn answer_pad(&mut self, world: &mut World) -> bool {
         let (input, loose) = (world.input, loose(&world.progress));
-        let (accepts, backs_out) =
-            (input.presses(Buttons::CROSS), input.presses(Buttons::TRIANGLE));
+        let (accepts, backs_out) = (input.presses(CROSS), input.presses(TRIANGLE));
         match &mut self.stage {
             Stage::Done { linger } => {
                 *linger = (*linger - DT).max(0);

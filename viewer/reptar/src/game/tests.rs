@@ -51,7 +51,7 @@ fn a_cinematic_fades_in_plays_leaves_its_final_poses_and_then_shows_its_card() {
     for skips in [false, true] {
         let mut player = Player::start(&disc, 14);
         while *player.screen() != Screen::Card(706) {
-            player.tick(if skips { player.dismissal() } else { Pad::default() });
+            player.tick(if skips { player.dismissal() } else { Controls::default() });
         }
         // 15 frames at 18.75 a second are 24 ticks.
         assert_eq!(player.ticks() == 1 + 13 + 24, !skips);
@@ -65,9 +65,9 @@ fn a_cinematic_fades_in_plays_leaves_its_final_poses_and_then_shows_its_card() {
         );
 
         // Only Cross closes the card, and L1 with R1 brings it back.
-        (0..200).for_each(|_| player.tick(Buttons::TRIANGLE | Buttons::UP));
+        (0..200).for_each(|_| player.tick(TRIANGLE | Buttons::UP));
         assert_eq!((player.screen(), player.position().x), (&Screen::Card(706), 3000));
-        player.tick(Buttons::CROSS);
+        player.tick(CROSS);
         assert_eq!((player.screen(), player.events()), (&Screen::Play, &[Event::Sound(126)][..]));
         player.tick(Buttons::L1 | Buttons::R1);
         assert_eq!(player.screen(), &Screen::Card(706));
@@ -121,7 +121,7 @@ fn a_level_with_no_player_skeleton_or_animations_can_be_walked() {
     stage.room(0, 0..8192, 0..8192, 0).data.animations = Default::default();
     stage.settings.start_position = [1000, -900, 1000];
     let mut player = stage.play();
-    player.press(Buttons::CROSS);
+    player.press(CROSS);
     player.run_to([6000, 6000]);
 }
 
@@ -170,7 +170,7 @@ fn playground() -> Stage {
 
 /// Plays pads that change at random, as a restless player's would, and checks every body.
 pub(crate) fn play_at_random(player: &mut Player, seed: u64, ticks: usize) {
-    let (mut random, mut pad) = (fastrand::Rng::with_seed(seed), Pad::default());
+    let (mut random, mut pad) = (fastrand::Rng::with_seed(seed), Controls::default());
     for _ in 0..ticks {
         if random.u8(..12) == 0 {
             pad.stick = [(); 2].map(|()| random.i8(..));

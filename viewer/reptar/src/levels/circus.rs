@@ -11,7 +11,7 @@ use crate::cast::id;
 use crate::characters::Mode;
 use crate::hud::{Counter, Gauge, Readout};
 use crate::maths::{Angles, Vector};
-use crate::pad::Buttons;
+use crate::pad::{ACTION, JUMP};
 use crate::scene::ObjectId;
 use crate::things::Item;
 use crate::world::{ActorId, Event, Happening, RoomCameras, Tuning, World};
@@ -250,12 +250,12 @@ impl Rules for Circus {
     fn steer(&mut self, world: &mut World) {
         match &mut self.ring {
             &mut Ring::RunUp(Some(from))
-                if world.body().state.is_afoot() && world.input.take(Buttons::JUMP) =>
+                if world.body().state.is_afoot() && world.input.take(JUMP) =>
             {
                 self.take_off(world, from);
             }
             Ring::Seesaw(meter) => {
-                let sound = meter.advance(world.input.take(Buttons::ACTION));
+                let sound = meter.advance(world.input.take(ACTION));
                 sound.into_iter().for_each(|sound| world.sound(sound));
                 if sound.is_some() && matches!(meter, Seesaw::Set(_)) {
                     world.play_cinematic(cinematic::SEESAW);

@@ -12,7 +12,7 @@ use crate::clock::{DT, SECOND, TICK};
 use crate::game::Message;
 use crate::hud::Readout;
 use crate::maths::{ONE, QUARTER_TURN, Trig, Vector, times, turn_between};
-use crate::pad::Buttons;
+use crate::pad::{ACTION, CIRCLE, GRAB, JUMP, SQUARE};
 use crate::scene::{Cuboid, ObjectId};
 use crate::things::{Path, Throw};
 use crate::world::{Happening, Order, Outcome, RoomCameras, Tuning, World};
@@ -216,14 +216,14 @@ impl Golf {
     fn aim(&mut self, world: &mut World, meter: Option<Sweep>) {
         let (input, meter) = (world.input, meter.and_then(Sweep::next_power));
         let turn = if meter.is_none() {
-            input.stick.x.signum() * TURNS[usize::from(input.holds(Buttons::SQUARE))]
+            input.stick.x.signum() * TURNS[usize::from(input.holds(SQUARE))]
         } else {
             0
         };
-        if input.presses(Buttons::CIRCLE) {
+        if input.presses(CIRCLE) {
             self.eye_lift = (self.eye_lift + 1) % EYE_LIFTS.len();
         }
-        self.phase = match (input.presses(Buttons::ACTION), meter) {
+        self.phase = match (input.presses(ACTION), meter) {
             (false, _) => Phase::Aiming(meter),
             (true, None) => Phase::Aiming(Some(Sweep::FIRST_POWER)),
             (true, Some(power)) => {
@@ -409,7 +409,7 @@ impl Rules for Golf {
             }
             _ => {}
         }
-        world.input.take(Buttons::JUMP | Buttons::GRAB);
+        world.input.take(JUMP | GRAB);
     }
 
     fn think(&mut self, world: &mut World) {

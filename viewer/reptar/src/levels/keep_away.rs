@@ -7,7 +7,7 @@ use crate::cast::id;
 use crate::characters::{Habits, Mode};
 use crate::hud::{Counter, Gauge, Readout};
 use crate::maths::{ONE, Vector};
-use crate::pad::Buttons;
+use crate::pad::{ACTION, CIRCLE, SQUARE};
 use crate::scene::ObjectId;
 use crate::things::{Path, Throw};
 use crate::world::{ActorId, Happening, RoomCameras, Tuning, World};
@@ -250,11 +250,11 @@ impl Rules for KeepAway {
             return;
         }
         world.body_mut().is_frozen = false;
-        if state == BodyState::Standing && world.input.take(Buttons::CIRCLE | Buttons::SQUARE) {
+        if state == BodyState::Standing && world.input.take(CIRCLE | SQUARE) {
             self.eat(world);
         } else if world.aim.is_none() {
-            world.input.take(Buttons::ACTION);
-        } else if world.input.presses(Buttons::ACTION) {
+            world.input.take(ACTION);
+        } else if world.input.presses(ACTION) {
             self.catcher = world.aim;
             world.body_mut().is_frozen = true;
             if state == BodyState::Standing {

@@ -7,7 +7,7 @@ use crate::cast::id;
 use crate::characters::Mode;
 use crate::hud::Readout;
 use crate::maths::{ONE, Vector};
-use crate::pad::Buttons;
+use crate::pad::ACTION;
 use crate::scene::{Object, ObjectId, Use};
 use crate::things::Item;
 use crate::world::{ActorId, Happening, Response, Tuning, World};
@@ -158,10 +158,10 @@ impl Rules for Light {
         if !self.flashlight.is_held(world) {
             return;
         }
-        if world.input.presses(Buttons::ACTION) {
+        if world.input.presses(ACTION) {
             world.sound(sound::SWITCH);
         }
-        if world.input.holds(Buttons::ACTION) && self.flashlight.charge > 0 {
+        if world.input.holds(ACTION) && self.flashlight.charge > 0 {
             self.shine(world);
         }
     }

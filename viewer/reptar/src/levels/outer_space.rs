@@ -14,7 +14,7 @@ use crate::clock::{TICKS_PER_SECOND, per_frame};
 use crate::fixtures::Mechanism;
 use crate::hud::Readout;
 use crate::maths::{ONE, Vector};
-use crate::pad::Buttons;
+use crate::pad::{ACTION, Buttons};
 use crate::scene::{Cuboid, Object, ObjectId, Obstacle};
 use crate::things::rebound;
 use crate::world::{Happening, Response, RoomCameras, RoomCues, SEAMLESS, Tuning, World};
@@ -304,9 +304,7 @@ impl Rules for OuterSpace {
         if self.is_camera_held {
             world.input.take(Buttons::R1);
         }
-        if world.input.presses(Buttons::ACTION)
-            && (world.body().state.is_afoot() || is_floating(world))
-        {
+        if world.input.presses(ACTION) && (world.body().state.is_afoot() || is_floating(world)) {
             self.zap(world);
         }
     }

@@ -7,7 +7,7 @@ use crate::camera::Framing;
 use crate::clock::{TICKS_PER_SECOND, per_frame};
 use crate::hud::Readout;
 use crate::maths::{ONE, Vector};
-use crate::pad::Buttons;
+use crate::pad::{CIRCLE, TRIANGLE};
 use crate::scene::{ObjectId, Role};
 use crate::things::{Path, Throw};
 use crate::world::{Event, Happening, Tuning, World};
@@ -136,9 +136,7 @@ impl Rules for Reptar {
         if let Some(building) = building.filter(|_| motion == Motion::CHOMP && strikes) {
             Self::demolish(world, building);
         }
-        for (button, motion) in
-            [(Buttons::TRIANGLE, Motion::CHOMP), (Buttons::CIRCLE, Motion::BREATHE_FIRE)]
-        {
+        for (button, motion) in [(TRIANGLE, Motion::CHOMP), (CIRCLE, Motion::BREATHE_FIRE)] {
             if world.input.take(button) {
                 world.sound(ROAR_SOUND);
                 if world.body().state.is_afoot() {

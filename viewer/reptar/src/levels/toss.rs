@@ -4,7 +4,7 @@ use super::Casting;
 use crate::animation::Motion;
 use crate::body::BodyState;
 use crate::maths::{HALF_TURN, Vector};
-use crate::pad::Buttons;
+use crate::pad::{ACTION, GRAB};
 use crate::scene::{ObjectId, Role, Use};
 use crate::things::{Path, Throw};
 use crate::world::{Happening, RoomCameras, World};
@@ -88,7 +88,7 @@ impl Toss {
         let ready = self.pool[self.ready];
         let can_kick =
             self.is_on && world[ready].role == Role::Puck && world.body().state.is_afoot();
-        if can_kick && world.input.take(Buttons::ACTION | Buttons::GRAB) {
+        if can_kick && world.input.take(ACTION | GRAB) {
             world.reach_for(ready, BodyState::Using, Motion::KICK);
         }
     }

@@ -4,13 +4,13 @@ use std::fs;
 use std::sync::Arc;
 
 use cartwheel_app::library::Library;
-use cartwheel_app::play::{self, Buttons, Controls, Host, Plan, Replay, Session, Setup};
+use cartwheel_app::play::{self, Host, Plan, Replay, Session, Setup};
 use cartwheel_app::screen::Screen;
 use cartwheel_core::Picture;
 use tempfile::TempDir;
 
 use super::{Stage, disc};
-use crate::{Disc, Pad};
+use crate::{Buttons, Controls, Disc};
 
 pub(crate) struct Cabinet {
     pub disc: Disc,
@@ -31,8 +31,8 @@ impl Host for Unchanging {
 }
 
 /// Each button for a tick, after a tick's rest.
-pub(crate) fn taps(buttons: &[crate::Buttons]) -> Vec<Pad> {
-    buttons.iter().flat_map(|&it| [Pad::default(), it.into()]).collect()
+pub(crate) fn taps(buttons: &[Buttons]) -> Vec<Controls> {
+    buttons.iter().flat_map(|&it| [Controls::default(), it.into()]).collect()
 }
 
 impl Cabinet {
@@ -47,13 +47,11 @@ impl Cabinet {
     }
 
     /// Replays pads in a level, or with none from the start screen.
-    pub(crate) fn replay(&self, level: Option<u8>, pads: &[Pad]) -> Session {
+    pub(crate) fn replay(&self, level: Option<u8>, pads: &[Controls]) -> Session {
         let mut setup = Setup::default();
         setup.start_screen = level.is_none();
         let mut replay = Replay::new(level.unwrap_or(1).to_string(), setup);
-        for &Pad { buttons, stick } in pads {
-            replay.push(Controls { buttons: Buttons::from_bits_retain(buttons.bits()), stick });
-        }
+        pads.iter().for_each(|&pad| replay.push(pad));
         let library = Library::open(self.folder.path()).unwrap();
         let playable =
             play::choose(&play::playables(&library), Some(&replay.level)).unwrap().clone();

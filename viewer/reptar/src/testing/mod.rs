@@ -14,6 +14,6 @@ pub(crate) use stage::{Stage, trig};
 
 pub(crate) use crate::body::BodyState;
 pub(crate) use crate::maths::Vector;
-pub(crate) use crate::pad::Buttons;
+pub(crate) use crate::pad::{ACTION, Buttons, CIRCLE, CROSS, GRAB, SQUARE, TRIANGLE};
 pub(crate) use crate::world::{Event, Outcome};
 pub(crate) use crate::{Readout, Screen};

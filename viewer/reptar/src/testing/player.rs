@@ -3,10 +3,10 @@
 use std::mem::discriminant;
 use std::ops::Deref;
 
-use super::{BodyState, Buttons, Event, Outcome, Readout, Screen, Vector};
+use super::{BodyState, Buttons, Event, Outcome, Readout, SQUARE, Screen, Vector};
 use crate::maths::{turn_between, wrap};
 use crate::world::World;
-use crate::{Disc, Game, ObjectView, Pad, Start};
+use crate::{Controls, Disc, Game, ObjectView, Start};
 
 /// The most ticks that any one step of a test may take.
 const PATIENCE: usize = 6000;
@@ -17,7 +17,7 @@ pub(crate) struct Player {
     pub heard: Vec<Event>,
     pub seen: Vec<Screen>,
     /// Every pad so far.
-    pub pads: Vec<Pad>,
+    pub pads: Vec<Controls>,
 }
 
 impl Deref for Player {
@@ -88,7 +88,7 @@ impl Player {
     }
 
     /// One tick, whatever is showing.
-    pub(crate) fn tick(&mut self, pad: impl Into<Pad>) {
+    pub(crate) fn tick(&mut self, pad: impl Into<Controls>) {
         let (before, pad) = (self.screen().clone(), pad.into());
         self.game.tick(pad);
         self.pads.push(pad);
@@ -111,7 +111,7 @@ impl Player {
     }
 
     /// One tick of play, after closing any screen.
-    pub(crate) fn step(&mut self, pad: impl Into<Pad>) {
+    pub(crate) fn step(&mut self, pad: impl Into<Controls>) {
         self.close_screens();
         self.tick(pad);
     }
@@ -135,7 +135,7 @@ impl Player {
     #[track_caller]
     pub(crate) fn until(
         &mut self,
-        pad: impl Fn(&Self) -> Pad,
+        pad: impl Fn(&Self) -> Controls,
         is_done: impl Fn(&Self) -> bool,
     ) -> usize {
         for ticks in 0..PATIENCE {
@@ -174,19 +174,19 @@ impl Player {
     }
 
     /// The stick, pushed all the way for a heading.
-    pub(crate) fn stick_for(&self, heading: i32) -> Pad {
+    pub(crate) fn stick_for(&self, heading: i32) -> Controls {
         self.tilt_for(heading, 103)
     }
 
-    fn tilt_for(&self, heading: i32, past_dead_zone: i32) -> Pad {
+    fn tilt_for(&self, heading: i32, past_dead_zone: i32) -> Controls {
         let way = self.game.world.scene.trig.direction(wrap(heading - self.camera().heading));
         let tilt = |part: i32| {
             (part.signum() * (24 + (part.abs() * past_dead_zone / 4000).min(103))) as i8
         };
-        Pad { buttons: Buttons::empty(), stick: [tilt(way.x), tilt(way.z)] }
+        Controls { buttons: Buttons::empty(), stick: [tilt(way.x), tilt(way.z)] }
     }
 
-    pub(crate) fn towards(&self, place: Vector) -> Pad {
+    pub(crate) fn towards(&self, place: Vector) -> Controls {
         self.stick_for(self.bearing_of(place))
     }
 
@@ -206,8 +206,8 @@ impl Player {
     pub(crate) fn approach(&mut self, place: Vector, distance: i32) {
         let pad = |it: &Self| {
             let is_near = it.position().range_to(place) < distance + 500;
-            Pad {
-                buttons: if is_near { Buttons::SQUARE } else { Buttons::empty() },
+            Controls {
+                buttons: if is_near { SQUARE } else { Buttons::empty() },
                 ..it.towards(place)
             }
         };

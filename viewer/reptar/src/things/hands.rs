@@ -8,7 +8,7 @@ use crate::body::{BodyState, Load};
 use crate::cast::character;
 use crate::clock::SECOND;
 use crate::maths::{ONE, QUARTER_TURN, Vector, turn_between};
-use crate::pad::Buttons;
+use crate::pad::{ACTION, GRAB};
 use crate::scene::{ObjectId, Role, Use};
 use crate::world::{ActorId, Event, Happening, Order, World};
 
@@ -62,12 +62,12 @@ impl World {
         if !self.body().state.is_afoot() || self.pending_throw.is_some() {
             return false;
         }
-        if self.input.presses(Buttons::ACTION) {
+        if self.input.presses(ACTION) {
             match self.body().carried().filter(|&thing| self[thing].role != Role::Tool) {
                 Some(_) => self.begin_throw(),
                 None => self.begin_use(),
             }
-        } else if self.input.presses(Buttons::GRAB) {
+        } else if self.input.presses(GRAB) {
             match self.body().carried() {
                 Some(thing) => self.begin_putting_down(thing),
                 None => self.grab(),

@@ -6,8 +6,8 @@ use crate::scene::ObjectId;
 use crate::testing::*;
 
 const TOY: u16 = 20;
-const GRAB: Buttons = Buttons::CIRCLE;
-const ACTION: Buttons = Buttons::TRIANGLE;
+const GRAB: Buttons = CIRCLE;
+const ACTION: Buttons = TRIANGLE;
 
 fn hall_with_toy() -> Stage {
     let mut stage = Stage::hall();
@@ -63,7 +63,7 @@ fn a_throw_locks_the_jump_for_30_frames() {
     player.wait_until(|it| it.player().carried.is_none());
     for (wait, state) in [(28, BodyState::Standing), (1, BodyState::Jumping)] {
         player.wait(wait);
-        player.step(Buttons::CROSS);
+        player.step(CROSS);
         assert_eq!(player.state(), state);
     }
 }
@@ -200,7 +200,7 @@ fn collectibles_are_taken_on_the_ground_and_in_the_air() {
         (player.player().health, player.nearest(30), player.progress().unspent_bars()),
         (163, None, 0)
     );
-    player.hold_until(Buttons::UP | Buttons::CROSS, |it| it.state() == BodyState::Landing);
+    player.hold_until(Buttons::UP | CROSS, |it| it.state() == BodyState::Landing);
     assert!(player.position().z > 5500 && player.shows(Readout::Bars(1)));
 
     let again = crate::Start { progress: player.progress().clone(), ..Default::default() };

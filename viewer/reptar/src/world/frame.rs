@@ -7,7 +7,7 @@ use crate::cast::character;
 use crate::clock::{BLANKS, DT};
 use crate::levels::{Rules, chatter};
 use crate::maths::Vector;
-use crate::pad::Buttons;
+use crate::pad::JUMP;
 
 const TIME_UP_SOUND: u16 = 117;
 /// How far above the player's origin the camera aims.
@@ -67,7 +67,7 @@ impl World {
         self.release_throw();
         if !self.use_hands() {
             let may_jump = self.body().jump_lock == 0 && !self.body().is_frozen;
-            self.body_mut().intent.jumps = may_jump && self.input.presses(Buttons::JUMP);
+            self.body_mut().intent.jumps = may_jump && self.input.presses(JUMP);
             self.with_mover(self.player, |mover| mover.act());
         }
         self.finish_update(self.player);

@@ -3,7 +3,7 @@ use cartwheel_reptar::template::TemplateFlags;
 use super::*;
 use crate::levels::circus::boost_at;
 use crate::levels::meter::Shot;
-use crate::{Counter, Gauge, Pad};
+use crate::{Controls, Counter, Gauge};
 
 const BONE: u16 = 32;
 
@@ -36,7 +36,7 @@ pub(super) fn find_bones(player: &mut Player) {
 
 pub(super) fn jump_at(player: &mut Player, x: i32) {
     player.until(|it| it.stick_for(1050), |it| it.position().x > x);
-    player.step(Pad { buttons: Buttons::CROSS, ..player.stick_for(1050) });
+    player.step(Controls { buttons: CROSS, ..player.stick_for(1050) });
     player.wait_until(|it| it.state() == BodyState::Standing);
     player.wait(1);
 }

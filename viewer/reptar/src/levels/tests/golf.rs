@@ -36,7 +36,7 @@ pub(super) fn address_ball(player: &mut Player) {
     let miss =
         |it: &Player| crate::maths::turn_between(it.player().heading, trig().bearing(cup - ball));
     player.until(
-        |it| (Buttons::SQUARE | if miss(it) > 0 { Buttons::RIGHT } else { Buttons::LEFT }).into(),
+        |it| (SQUARE | if miss(it) > 0 { Buttons::RIGHT } else { Buttons::LEFT }).into(),
         |it| miss(it).abs() < 8,
     );
 }

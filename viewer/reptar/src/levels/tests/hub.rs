@@ -30,10 +30,8 @@ pub(super) fn solve_puzzle(player: &mut Player) {
         let buttons = match way {
             [(4..), _] => Buttons::RIGHT,
             [_, ..=-2] => Buttons::UP,
-            _ if player.pads.last().is_some_and(|it| it.buttons == Buttons::CROSS) => {
-                Buttons::empty()
-            }
-            _ => Buttons::CROSS,
+            _ if player.pads.last().is_some_and(|it| it.buttons == CROSS) => Buttons::empty(),
+            _ => CROSS,
         };
         player.tick(buttons);
     }
@@ -102,7 +100,7 @@ fn a_piece_is_placed_only_near_its_slot() {
     // The pad does nothing until the 35 tiles have opened.
     (0..35 + 10).for_each(|_| player.tick(Buttons::UP));
     assert_eq!(states(&player), (95, vec![(PieceState::Held, 30)]));
-    player.tick(Buttons::CROSS);
+    player.tick(CROSS);
     assert_eq!(states(&player), (95, vec![(PieceState::Held, 60)]));
     solve_puzzle(&mut player);
     assert_eq!(player.progress().placed_pieces, player.progress().pieces);

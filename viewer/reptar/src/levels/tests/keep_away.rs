@@ -31,7 +31,7 @@ pub(super) fn win_keep_away(player: &mut Player) {
     assert_eq!(left(player), if level == 20 { full - 1 } else { full - 2 });
     while !is_over(level)(player) {
         player.wait(7);
-        player.step(Buttons::SQUARE);
+        player.step(SQUARE);
     }
     player.expect(level, Outcome::Won);
 }

@@ -17,8 +17,6 @@ use crate::Disc;
 use crate::testing::*;
 
 const ACROSS: std::ops::Range<i32> = -8192..8192;
-const GRAB: Buttons = Buttons::CIRCLE;
-const ACTION: Buttons = Buttons::TRIANGLE;
 
 /// A disc with a stage, and an empty hub to go back to.
 fn disc_with(stage: &Stage) -> Disc {

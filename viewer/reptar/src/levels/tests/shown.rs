@@ -179,7 +179,7 @@ fn the_board_is_uncovered_tile_by_tile() {
 fn golf_for_two_is_chosen_from_the_menus_and_keeps_score() {
     let stages = [Stage::hall_of(1, 0), golf::hole(25), golf::hole(28)];
     let cabinet = Cabinet::new(&stages.each_ref());
-    let [down, cross] = [Buttons::DOWN, Buttons::CROSS];
+    let [down, cross] = [Buttons::DOWN, CROSS];
     // Activities, golf, two players, Chuckie, and then the first who is free.
     let menus = taps(&[down, down, cross, cross, down, cross, down, cross, cross]);
     Shot::of(&mut cabinet.replay(None, &menus[..menus.len() - 1]));

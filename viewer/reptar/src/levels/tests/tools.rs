@@ -33,7 +33,7 @@ fn reach_the_bridge(player: &mut Player) {
 pub(super) fn win_outer_space(player: &mut Player) {
     reach_the_bridge(player);
     let y = player.position().y;
-    player.hold(Buttons::CROSS, 10);
+    player.hold(CROSS, 10);
     assert_eq!(player.position().y, y - 10 * 40);
     player.run_until([93000, 63000], is_over(5));
     player.expect(5, Outcome::Won);

@@ -1,7 +1,7 @@
 use super::*;
 use crate::game::tests::play_at_random;
 use crate::levels::holes::HOLES;
-use crate::{Game, Message, Pad, Start};
+use crate::{Controls, Game, Message, Start};
 
 /// The hub's doors, in the order in which they are taken.
 const DOORS: [u8; 10] = [2, 5, 9, 3, 4, 6, 25, 10, 11, 12];
@@ -76,8 +76,7 @@ fn a_recorded_game_goes_from_new_through_a_save_and_a_reload_to_the_credits() {
         let file = cabinet.folder.path().join("saves/reptar-level1.json");
         serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap()
     };
-    let (choose, save) =
-        (taps(&[Buttons::CROSS]), taps(&[Buttons::START, Buttons::DOWN, Buttons::CROSS]));
+    let (choose, save) = (taps(&[CROSS]), taps(&[Buttons::START, Buttons::DOWN, CROSS]));
 
     let mut first = sitting(&cabinet.disc, Start::default());
     DOORS[..5].iter().for_each(|&door| go_through(&mut first, door));
@@ -98,13 +97,13 @@ fn a_recorded_game_goes_from_new_through_a_save_and_a_reload_to_the_credits() {
 
     // The player who recorded it skipped the credits, and this one watches them.
     let mut game = Game::new(cabinet.disc.clone(), reload).unwrap();
-    let rolls = |&pad: &Pad| {
+    let rolls = |&pad: &Controls| {
         game.tick(pad);
         matches!(game.screen(), Screen::Credits { .. })
     };
     let last = second.pads.iter().position(rolls).unwrap();
-    let mut session =
-        cabinet.replay(None, &[&choose[..], &second.pads[..=last], &[Pad::default(); 20]].concat());
+    let mut session = cabinet
+        .replay(None, &[&choose[..], &second.pads[..=last], &[Controls::default(); 20]].concat());
     assert_eq!(wins(&session.report()), [6, 25, 28, 24, 29, 23, 30, 26, 31, 27, 17, 10, 11, 12, 7]);
     assert!(
         matches!(Shot::of(&mut session).at([0, 110]), [0..130, 150..=255, 0..110]),
