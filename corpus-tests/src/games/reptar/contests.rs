@@ -107,7 +107,7 @@ fn reach(game: &Game) -> Result<Value> {
         {
             let place = [x.wrapping_sub(across * distance), y, z.wrapping_sub(along * distance)];
             let mut run = Run::at(game, 6, place, heading)?;
-            run.hold(Buttons::CIRCLE, 1);
+            run.hold(Buttons::EAST, 1);
             *is_grabbed |=
                 run.watch(NOTHING, 60, |run| run.0.player().carried).contains(&Some(toy.index));
         }
@@ -141,7 +141,7 @@ fn putt(game: &Game) -> Result<([Spot; 3], [Option<usize>; 2])> {
         (run.0.player(), is_aiming)
     });
     seen.retain(|(player, _)| player.state == BodyState::Posing);
-    for buttons in [Buttons::TRIANGLE, NOTHING, Buttons::TRIANGLE] {
+    for buttons in [Buttons::NORTH, NOTHING, Buttons::NORTH] {
         run.hold(buttons, 1);
     }
     let hits = run.watch(NOTHING, 60, |run| run.0.events().contains(&Event::Sound(PUTT_SOUND)));

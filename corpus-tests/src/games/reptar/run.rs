@@ -3,7 +3,7 @@
 use cartwheel_core::{Error, ErrorKind, Result};
 use cartwheel_library::Manifest;
 use cartwheel_library::level::LevelDocument;
-use cartwheel_reptar_game::{Buttons, Disc, Pad, Screen, Start, Vector};
+use cartwheel_reptar_game::{Buttons, Disc, Screen, Start, Vector};
 
 use super::super::lacks;
 use super::Game;
@@ -81,7 +81,7 @@ impl Run {
         watch: impl Fn(&Self) -> T,
     ) -> Vec<T> {
         let frame = |_| {
-            self.0.tick(Pad { buttons, ..Pad::default() });
+            self.0.tick(buttons.into());
             let seen = watch(self);
             self.close_screens();
             seen
