@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::ledger::{Ledger, PARTIAL_NAME, Record, Records, hash};
+use super::ledger::{Ledger, PARTIAL_NAME, Record, Records, copy_and_hash, hash};
 use super::{Foreign, Store, Stored, check_path};
 use crate::Blob;
 
@@ -93,46 +93,41 @@ impl FolderStore {
         check_path(path)?;
         self.make_parents(path)?;
         let target = self.root.join(path);
-        let record = Record { hash: hash(bytes())?, job: self.job.clone() };
-        let is_in_place = match target.symlink_metadata() {
-            Err(error) if error.kind() == ErrorKind::NotFound => false,
+        let in_place = match target.symlink_metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(error),
             Ok(metadata) if metadata.is_dir() => return Err(in_the_way("a folder", &target)),
             Ok(metadata) => {
                 let found = metadata.is_file().then(|| hash_file(&target)).transpose()?;
                 let is_own = found.as_ref().is_some_and(|found| self.wrote(path, found));
-                let is_same = found.as_ref() == Some(&record.hash);
+                let is_same = found == Some(hash(bytes())?);
                 match (is_own, is_same, self.foreign) {
                     // The user's own copy is right already, and stays the user's.
                     (false, true, _) => return Ok(Stored::Written),
                     (false, false, Foreign::Keep) => return Ok(Stored::Kept),
-                    _ => is_same,
+                    _ => found.filter(|_| is_same),
                 }
             }
         };
-        if !is_in_place {
-            self.ledger.append(path, &record)?;
-            self.replace(&target, bytes())?;
-        }
+        let record = match in_place {
+            Some(hash) => Record { hash, job: self.job.clone() },
+            None => self.replace(path, bytes())?,
+        };
         let mut current = self.current.lock().unwrap_or_else(PoisonError::into_inner);
         current.insert(path.to_owned(), vec![record]);
         Ok(Stored::Written)
     }
 
-    fn replace(&self, target: &Path, mut bytes: impl BufRead) -> io::Result<()> {
+    fn replace(&self, path: &str, bytes: impl BufRead) -> io::Result<Record> {
         let number = self.partials.fetch_add(1, Ordering::Relaxed);
         let partial = self.root.join(PARTIAL_NAME).join(number.to_string());
-        let written = File::create_new(&partial).and_then(|mut file| {
-            while let chunk @ [_, ..] = bytes.fill_buf()? {
-                io::Write::write_all(&mut file, chunk)?;
-                let count = chunk.len();
-                bytes.consume(count);
-            }
-            Ok(())
-        });
-        written
-            .and_then(|()| fs::rename(&partial, target))
-            .inspect_err(|_| drop(fs::remove_file(&partial)))
+        let replace = || {
+            let hash = copy_and_hash(bytes, File::create_new(&partial)?)?;
+            let record = Record { hash, job: self.job.clone() };
+            self.ledger.append(path, &record)?;
+            fs::rename(&partial, self.root.join(path)).map(|()| record)
+        };
+        replace().inspect_err(|_| drop(fs::remove_file(&partial)))
     }
 
     fn make_parents(&self, path: &str) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! The record of what Cartwheel wrote into a folder, by which it tells its files from the user's.
 //!
-//! After a heading, each line is a file's SHA-1, the key of the job that wrote it, and its path.
+//! After a heading, each line is a file's XXH3-128, the key of the job that wrote it, and its path.
 //! A line is added before its file appears, so a run that is killed leaves no file unaccounted for.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,7 +8,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
-use sha1::{Digest, Sha1};
+use xxhash_rust::xxh3::Xxh3Default;
 
 pub(super) const LEDGER_NAME: &str = ".cartwheel-ledger";
 
@@ -22,14 +22,19 @@ pub(crate) fn is_bookkeeping(name: &str) -> bool {
     [LEDGER_NAME, PARTIAL_NAME].iter().any(|own| own.eq_ignore_ascii_case(name))
 }
 
-pub(super) fn hash(mut bytes: impl BufRead) -> io::Result<String> {
-    let mut hasher = Sha1::new();
+pub(super) fn hash(bytes: impl BufRead) -> io::Result<String> {
+    copy_and_hash(bytes, io::sink())
+}
+
+pub(super) fn copy_and_hash(mut bytes: impl BufRead, mut copy: impl Write) -> io::Result<String> {
+    let mut hasher = Xxh3Default::new();
     while let chunk @ [_, ..] = bytes.fill_buf()? {
         hasher.update(chunk);
+        copy.write_all(chunk)?;
         let count = chunk.len();
         bytes.consume(count);
     }
-    Ok(hex::encode(hasher.finalize()))
+    Ok(format!("{:032x}", hasher.digest128()))
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
