@@ -6,8 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cartwheel_core::{Error, ErrorKind, Result};
-use cartwheel_extract::{Entry, Store, Stored};
+use cartwheel_extract::{Blob, Entry, Store, Stored};
 use cartwheel_library::{Asset, Format, MANIFEST_NAME, Manifest, Status, to_json};
+use rayon::prelude::*;
 
 use crate::Options;
 use crate::catalog::{Catalog, File};
@@ -149,22 +150,32 @@ fn run_job(file: &File, store: &dyn Store, job: impl FnOnce(&mut Output) -> Resu
     let converted = without_panic(|| job(&mut output));
     let (files, _) = (std::mem::take(&mut output.files), std::mem::take(&mut output.spool));
     let stored = converted.and_then(|()| {
-        for (path, blob) in files {
-            // A store may keep a blob as it is, but copies bytes within its own budget.
-            let is_large = blob.len() > LARGEST_COPIED;
-            let stored = if is_large {
-                store.put_blob(&path, &blob)
-            } else {
-                store.put(&path, &blob.read()?)
-            };
-            if stored.map_err(|error| Error::from(error).within(&path))? == Stored::Kept {
-                kept.push(path.clone());
+        let mut first_error = None;
+        for (stored, (path, _)) in put_all(store, &files).into_iter().zip(files) {
+            match stored {
+                Ok(stored) => {
+                    kept.extend((stored == Stored::Kept).then(|| path.clone()));
+                    paths.push(path);
+                }
+                Err(error) => first_error = first_error.or(Some(error.within(&path))),
             }
-            paths.push(path);
         }
-        output.take_damage().map_or(Ok(()), Err)
+        first_error.or_else(|| output.take_damage()).map_or(Ok(()), Err)
     });
     Report { output, paths, kept, error: stored.err() }
+}
+
+fn put_all(store: &dyn Store, files: &[(String, Blob)]) -> Vec<Result<Stored>> {
+    // A store may keep a blob as it is, but copies bytes within its own budget.
+    let put = |(path, blob): &(String, Blob)| match blob.len() > LARGEST_COPIED {
+        true => Ok(store.put_blob(path, blob)?),
+        false => Ok(store.put(path, &blob.read()?)?),
+    };
+    // Sound is decoded as it is stored, which is worth sharing out.
+    match files.iter().map(|(_, blob)| blob.len()).sum::<u64>() > LARGEST_COPIED {
+        true => files.par_iter().map(put).collect(),
+        false => files.iter().map(put).collect(),
+    }
 }
 
 /// A bug in one converter costs its file and not the run. Debug builds let tests see the panic.

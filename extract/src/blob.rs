@@ -1,6 +1,7 @@
 //! Bytes that are read when they are needed.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -15,8 +16,8 @@ use crate::containers::disc::track::SectorMap;
 /// How much is read at a time when bytes are streamed.
 pub(crate) const CHUNK: usize = 256 << 10;
 
-/// A file's bytes: a range of memory, of an input file, of a temporary file or of a disc's
-/// sectors. Cloning is cheap.
+/// A file's bytes: a range of memory, of an input file, of a temporary file, of a disc's
+/// sectors or of what a function computes. Cloning is cheap.
 #[derive(Debug, Clone)]
 pub struct Blob {
     source: Arc<Source>,
@@ -33,6 +34,17 @@ pub(crate) enum Source {
     Sectors(SectorMap),
     /// Each part with the offset at which it starts.
     Joined(Vec<(u64, Blob)>),
+    Computed(Box<dyn Compute>),
+}
+
+pub(crate) trait Compute: Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync {}
+
+impl<F: Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync> Compute for F {}
+
+impl fmt::Debug for dyn Compute {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a function")
+    }
 }
 
 impl Blob {
@@ -49,6 +61,15 @@ impl Blob {
             placed.push((start, part));
         }
         Self::new(Source::Joined(placed), 0, len)
+    }
+
+    /// `len` bytes that are made whenever they are read. `fill` is given an offset, and a buffer
+    /// for the bytes from there on.
+    pub fn computed(
+        len: u64,
+        fill: impl Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(Source::Computed(Box::new(fill)), 0, len)
     }
 
     /// The input file that holds these bytes as they are.
@@ -111,6 +132,7 @@ impl Blob {
         match &*self.source {
             Source::Memory(bytes) => bytes.read_exact_at(position, buffer),
             Source::Temporary(file) => file.read_exact_at(position, buffer),
+            Source::Computed(fill) => fill(position, buffer),
             Source::Sectors(map) => map.fill(position, buffer),
             Source::Joined(parts) => {
                 let first = parts.partition_point(|(start, part)| start + part.len <= position);

@@ -5,7 +5,6 @@ use cartwheel_extract::Blob;
 use cartwheel_library::psx::{StreamDocument, StreamMovie};
 use cartwheel_psx::sector::{DATA_BYTES, Sector, SectorSize};
 use cartwheel_psx::stream::{Index, Indexer, Layout, Track};
-use rayon::prelude::*;
 
 use super::{movie, track};
 use crate::Options;
@@ -16,12 +15,17 @@ use crate::output::Output;
 const WINDOW: u32 = 128;
 
 /// A stream's sectors.
+#[derive(Clone)]
 pub(super) struct Sectors {
     blob: Blob,
     size: SectorSize,
 }
 
 impl Sectors {
+    pub(super) fn new(blob: Blob, size: SectorSize) -> Self {
+        Self { blob, size }
+    }
+
     /// Shows `visit` each of the `wanted` sectors, reading those that lie close together at once.
     pub(super) fn visit(
         &self,
@@ -56,7 +60,7 @@ pub(crate) fn stream(options: &Options, file: &File, output: &mut Output) -> Res
     let content = &file.entry.content;
     let layout = Layout::detect(&content.read_at(0, Layout::HEAD_SIZE)?)
         .ok_or_else(|| Error::malformed(0, "it has no sectors of video or sound"))?;
-    let sectors = Sectors { blob: content.slice(layout.start as u64..u64::MAX), size: layout.size };
+    let sectors = Sectors::new(content.slice(layout.start as u64..u64::MAX), layout.size);
     let size = layout.size.bytes();
     let whole = content.len() - sectors.blob.len() % size as u64;
     let tail = content.read_at(whole, size)?;
@@ -91,10 +95,8 @@ pub(crate) fn stream(options: &Options, file: &File, output: &mut Output) -> Res
             Err(error) => failures.push(error.within(format_args!("movie {number}"))),
         }
     }
-    let shared: &Output = output;
-    let decode = |it| track::decode(&sectors, it, None, shared);
-    let decoded: Vec<_> = index.tracks.par_iter().map(decode).collect::<Result<_>>()?;
-    for (found, decoded) in index.tracks.iter().zip(&decoded) {
+    for found in &index.tracks {
+        let decoded = track::decode(&sectors, found, None);
         let name = (!is_alone).then(|| track_name(found, &index.tracks));
         let path = write(output, name.as_deref(), ".wav", decoded.wav()?);
         document.tracks.push(decoded.describe(output.link(&path), None));
@@ -112,8 +114,8 @@ fn convert_movie(
     output: &mut Output,
 ) -> Result<StreamMovie> {
     let speed = movie.speed();
-    let decode = |it| track::decode(sectors, it, Some(speed), output);
-    let decoded: Vec<_> = movie.tracks.iter().map(decode).collect::<Result<_>>()?;
+    let decode = |it| track::decode(sectors, it, Some(speed));
+    let decoded: Vec<_> = movie.tracks.iter().map(decode).collect();
     let files = movie::encode(sectors, movie, decoded.first(), options.movies, output)?;
     let mut keep = |suffix, blob: Option<Blob>| blob.map(|blob| write(output, name, suffix, blob));
     let (apng, avi) = (keep(".png", files.apng), keep(".avi", files.avi));

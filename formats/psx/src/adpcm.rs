@@ -15,6 +15,7 @@ pub(crate) struct Parameter {
 
 impl Parameter {
     /// From the stored byte: the shift in its low half and the filter in its high one.
+    #[inline]
     pub(crate) fn new(byte: u8) -> Self {
         let weights = FILTERS[usize::from(byte >> 4 & 7).min(FILTERS.len() - 1)];
         Self { weights, shift: if byte & 15 > 12 { 9 } else { byte & 15 } }
@@ -40,7 +41,17 @@ impl<const ROUNDS: bool> History<ROUNDS> {
     #[inline]
     pub(crate) fn step(&mut self, parameter: Parameter, code: u8) -> i16 {
         let difference = i32::from(code as i8) << 8 >> parameter.shift;
-        let sample = (difference + self.prediction(parameter)).clamp(-0x8000, 0x7FFF);
+        let mut sample = if ROUNDS {
+            // Only one product and one sum wait for the last output.
+            let rest = self.0[1] * parameter.weights[1] + (difference << 6 | 32);
+            (self.0[0] * parameter.weights[0] + rest) >> 6
+        } else {
+            difference + self.prediction(parameter)
+        };
+        if i16::try_from(sample).is_err() {
+            std::hint::cold_path();
+            sample = sample.clamp(i16::MIN.into(), i16::MAX.into());
+        }
         self.0 = [sample, self.0[0]];
         sample as i16
     }
