@@ -54,7 +54,7 @@ pub fn extract(
         progress(done.fetch_add(1, Ordering::Relaxed) + 1, plan.files.len());
         stored
     };
-    let outcomes: Vec<_> = plan.files.par_iter().map(put).collect();
+    let outcomes: Vec<_> = plan.files.par_iter().with_max_len(1).map(put).collect();
 
     let mut extraction = Extraction { failures: plan.failures, ..Extraction::default() };
     for (file, outcome) in plan.files.into_iter().zip(outcomes) {

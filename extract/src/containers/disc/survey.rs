@@ -7,6 +7,7 @@ use cartwheel_core::Result;
 use cartwheel_psx::sector::{SYNC, SectorSize};
 use cartwheel_psx::stream;
 use cartwheel_psx::xa::looks_like_sound;
+use rayon::prelude::*;
 
 use super::track::Track;
 
@@ -36,31 +37,43 @@ pub(super) struct Survey {
 
 impl Survey {
     pub(super) fn of(track: &Track, size: SectorSize) -> Result<Self> {
-        let mut survey = Self::default();
-        for first in (0..track.sectors()).step_by(SECTORS_AT_ONCE as usize) {
+        let firsts = (0..track.sectors()).into_par_iter().step_by(SECTORS_AT_ONCE as usize);
+        let parts = firsts.try_fold(Self::default, |mut survey, first| {
             let stored = track.stored(first..first.saturating_add(SECTORS_AT_ONCE));
-            let bytes = stored.read()?;
-            let sectors = size.sectors(&bytes).zip(bytes.chunks(size.bytes()));
-            for (number, (sector, stored)) in (first..).zip(sectors) {
-                if size == SectorSize::Raw && !stored.starts_with(&SYNC) {
-                    continue;
-                }
-                let submode = sector.subheader.unwrap_or_default().submode;
-                let is_sound =
-                    sector.is_sound() || size == SectorSize::Data && was_sound(sector.payload);
-                let is_video = submode.video() || stream::is_video(sector.payload);
-                for (sectors, belongs) in [
-                    (&mut survey.form2, submode.form2()),
-                    (&mut survey.real_time, submode.real_time()),
-                    (&mut survey.sound, is_sound),
-                    (&mut survey.video, is_video && !is_sound),
-                ] {
-                    sectors.0.extend(belongs.then_some(number));
-                }
-                survey.data_end = number + 1;
+            survey.add(first, &stored.read()?, size);
+            Ok(survey)
+        });
+        parts.try_reduce(Self::default, |earlier, later| Ok(earlier.followed_by(later)))
+    }
+
+    fn add(&mut self, first: u32, bytes: &[u8], size: SectorSize) {
+        let sectors = size.sectors(bytes).zip(bytes.chunks(size.bytes()));
+        for (number, (sector, stored)) in (first..).zip(sectors) {
+            if size == SectorSize::Raw && !stored.starts_with(&SYNC) {
+                continue;
             }
+            let submode = sector.subheader.unwrap_or_default().submode;
+            let is_sound =
+                sector.is_sound() || size == SectorSize::Data && was_sound(sector.payload);
+            let is_video = submode.video() || stream::is_video(sector.payload);
+            for (sectors, belongs) in [
+                (&mut self.form2, submode.form2()),
+                (&mut self.real_time, submode.real_time()),
+                (&mut self.sound, is_sound),
+                (&mut self.video, is_video && !is_sound),
+            ] {
+                sectors.0.extend(belongs.then_some(number));
+            }
+            self.data_end = number + 1;
         }
-        Ok(survey)
+    }
+
+    fn followed_by(mut self, later: Self) -> Self {
+        self.form2.0.extend(later.form2.0);
+        self.real_time.0.extend(later.real_time.0);
+        self.sound.0.extend(later.sound.0);
+        self.video.0.extend(later.video.0);
+        Self { data_end: self.data_end.max(later.data_end), ..self }
     }
 
     pub(super) fn media(&self, range: &Range<u32>) -> Media {
