@@ -5,6 +5,7 @@ use std::sync::Arc;
 use cartwheel_core::{Error, Result, Warnings, narrow};
 use cartwheel_export::apng::{Apng, Patch};
 use cartwheel_export::avi::{self, Avi};
+use cartwheel_export::png::Plays;
 use cartwheel_extract::Blob;
 use cartwheel_psx::bs;
 use cartwheel_psx::stream::{Frame, Movie, video_data};
@@ -35,7 +36,7 @@ pub(super) fn encode(
     let (width, height, speed) = (movie.width, movie.height, movie.speed());
     let size = [narrow(width, "the width")?, narrow(height, "the height")?];
     let delays = movie.delays();
-    let mut apng = Apng::new(narrow(delays.len(), "the frame count")?);
+    let mut apng = Apng::new(narrow(delays.len(), "the frame count")?, Plays::Times(1));
     let mut muxer = Muxer::new(movie, size, sound);
     let (mut apng_pieces, mut avi_pieces) = (Vec::new(), Vec::new());
     let (mut shown, mut failures) = (None::<Pixels>, Vec::new());

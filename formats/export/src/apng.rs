@@ -1,8 +1,10 @@
-//! APNG of a movie, written a frame at a time so that it never has to fit in memory.
+//! APNG, written a frame at a time so that a movie never has to fit in memory.
 
 use binrw::Endian;
 use cartwheel_core::{Error, Reader, Result, Writer, narrow};
 use png::{ColorType, Compression, Encoder, Filter};
+
+use crate::png::Plays;
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1A\n";
 
@@ -12,6 +14,8 @@ const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1A\n";
 pub struct Patch {
     size: [u32; 2],
     corner: [u32; 2],
+    /// The chunks that give its size and colours.
+    head: Vec<u8>,
     data: Vec<u8>,
 }
 
@@ -37,7 +41,26 @@ impl Patch {
             writer.finish()
         });
         written.map_err(Error::invalid_value)?;
-        Ok(Self { size, corner: [left as u32, top as u32], data: image_data(&still)? })
+        Self::of_still(&still, [left as u32, top as u32])
+    }
+
+    /// The patch that shows a PNG file's picture at `corner`.
+    pub(crate) fn of_still(file: &[u8], corner: [u32; 2]) -> Result<Self> {
+        let mut chunks =
+            Reader::new(file).with_endian(Endian::Big).at(SIGNATURE.len(), "a chunk")?;
+        let size = chunks.at(8, "the size")?.read("the size")?;
+        let (mut head, mut data) = (Vec::new(), Vec::new());
+        while chunks.remaining() > 0 {
+            let (length, kind): (u32, [u8; 4]) = chunks.read("a chunk")?;
+            let body = chunks.bytes(length as usize, "a chunk")?;
+            match &kind {
+                b"IDAT" => data.extend_from_slice(body),
+                b"IEND" => {}
+                _ => put_chunk(&mut head, &kind, &[body]),
+            }
+            chunks.skip(4, "a checksum")?;
+        }
+        Ok(Self { size, corner, head, data })
     }
 }
 
@@ -52,42 +75,33 @@ fn changed(pixels: &[[u8; 3]], previous: &[[u8; 3]], width: usize) -> [usize; 4]
     whole.unwrap_or([0, 0, width.min(1), pixels.len().min(1)])
 }
 
-/// The compressed pixels of a PNG file.
-fn image_data(file: &[u8]) -> Result<Vec<u8>> {
-    let mut chunks = Reader::new(file).with_endian(Endian::Big).at(SIGNATURE.len(), "a chunk")?;
-    let mut data = Vec::new();
-    while chunks.remaining() > 0 {
-        let (length, kind): (u32, [u8; 4]) = chunks.read("a chunk")?;
-        let body = chunks.bytes(length as usize, "a chunk")?;
-        data.extend(if &kind == b"IDAT" { body } else { &[] });
-        chunks.skip(4, "a checksum")?;
-    }
-    Ok(data)
-}
-
-/// Makes the bytes of an animation that plays once, in order.
+/// Makes the bytes of an animation, in order.
 #[derive(Debug)]
 pub struct Apng {
     frames: u32,
+    plays: Plays,
     written: u32,
 }
 
 impl Apng {
     /// An animation that will be given this many frames.
-    pub fn new(frames: u32) -> Self {
-        Self { frames, written: 0 }
+    pub fn new(frames: u32, plays: Plays) -> Self {
+        Self { frames, plays, written: 0 }
     }
 
     /// Appends the next frame to `file`, with the file's start or end if it is the first or the
     /// last. `delay` is in seconds, as a numerator and a denominator.
     pub fn push(&mut self, patch: &Patch, delay: (u16, u16), file: &mut Vec<u8>) {
-        const EIGHT_BIT_RGB: [u8; 5] = [8, 2, 0, 0, 0];
         const KEEP_AND_REPLACE: [u8; 2] = [0, 0];
         let fields = || Writer::with_endian(Endian::Big);
         if self.written == 0 {
             file.extend(SIGNATURE);
-            put_chunk(file, b"IHDR", &[fields().put(patch.size).as_slice(), &EIGHT_BIT_RGB]);
-            put_chunk(file, b"acTL", &[fields().put([self.frames, 1]).as_slice()]);
+            file.extend(&patch.head);
+            let plays = match self.plays {
+                Plays::Forever => 0,
+                Plays::Times(times) => times.max(1),
+            };
+            put_chunk(file, b"acTL", &[fields().put([self.frames, plays]).as_slice()]);
         }
         // Controls and data share one numbering, which the first frame's data is not part of.
         let sequence = (2 * self.written).saturating_sub(1);
@@ -123,7 +137,7 @@ mod tests {
     fn later_frames_hold_only_what_changed() {
         let (first, mut second) = ([[1; 3]; 12], [[1; 3]; 12]);
         (second[6], second[9]) = ([2; 3], [3; 3]);
-        let (mut apng, mut file) = (Apng::new(3), Vec::new());
+        let (mut apng, mut file) = (Apng::new(3, Plays::Times(1)), Vec::new());
         for (pixels, previous) in
             [(first, None), (second, Some(&first[..])), (second, Some(&second))]
         {

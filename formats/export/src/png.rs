@@ -5,6 +5,8 @@ use std::io::Cursor;
 use cartwheel_core::{Error, ErrorKind, Picture, Pixels, Result, Rgba, narrow};
 use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Filter, Transformations};
 
+use crate::apng::{Apng, Patch};
+
 /// The PNG file of a picture.
 pub fn encode(picture: &Picture) -> Vec<u8> {
     let mut file = Vec::new();
@@ -75,25 +77,20 @@ pub fn encode_stream(
     plays: Plays,
 ) -> Result<Vec<u8>> {
     let first = frames.next().ok_or_else(|| Error::invalid_value("there are no frames"))??;
-    let plays = match plays {
-        Plays::Forever => 0,
-        Plays::Times(times) => times.max(1),
-    };
-    let mut file = Vec::new();
-    let mut encoder = encoder(&mut file, &first.picture);
-    encoder.set_animated(narrow(count, "the frame count")?, plays).map_err(Error::invalid_value)?;
-    encoder.validate_sequence(true);
-    let mut writer = encoder.write_header().map_err(Error::invalid_value)?;
+    let (mut apng, mut file) = (Apng::new(narrow(count, "the frame count")?, plays), Vec::new());
+    let mut given = 0;
     for frame in [Ok(first.clone())].into_iter().chain(frames) {
         let Frame { picture, delay } = frame?;
         let size = |picture: &Picture| (picture.width(), picture.height());
         if (size(&picture), palette(&picture)) != (size(&first.picture), palette(&first.picture)) {
             return Err(Error::invalid_value("the frames differ in size or in palette"));
         }
-        writer.set_frame_delay(delay.0, delay.1).map_err(Error::invalid_value)?;
-        writer.write_image_data(samples(&picture)).map_err(Error::invalid_value)?;
+        apng.push(&Patch::of_still(&encode(&picture), [0, 0])?, delay, &mut file);
+        given += 1;
     }
-    writer.finish().map_err(Error::invalid_value)?;
+    if given != count {
+        return Err(Error::invalid_value(format!("there are {given} frames, and not {count}")));
+    }
     Ok(file)
 }
 

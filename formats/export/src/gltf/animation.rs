@@ -188,7 +188,8 @@ impl Animation {
     pub(super) fn write(&self, buffer: &mut Buffer) -> Option<Value> {
         let (mut samplers, mut channels) = (Vec::new(), Vec::new());
         for channel in self.channels.iter().filter(|channel| !channel.times.is_empty()) {
-            channels.push(json!({ "sampler": samplers.len(), "target": channel.target() }));
+            channels
+                .push(object([("sampler", json!(samplers.len())), ("target", channel.target())]));
             samplers.push(json!({
                 "input": buffer.floats(channel.times.as_chunks::<1>().0, Usage::Times),
                 "output": channel.write_values(buffer),

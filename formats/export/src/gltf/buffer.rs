@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
-
-use super::write::object;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128;
 
 const UNSIGNED_SHORT: u16 = 5123;
 const UNSIGNED_INT: u16 = 5125;
@@ -22,21 +21,37 @@ pub(super) enum Usage {
     Other,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
-struct Accessor {
-    bytes: Vec<u8>,
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct View {
+    buffer: u8,
+    byte_offset: usize,
+    byte_length: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<u16>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Accessor {
+    buffer_view: usize,
     component_type: u16,
-    components: usize,
-    usage: Usage,
+    count: usize,
+    r#type: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    min: Vec<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    max: Vec<f64>,
 }
 
 /// Each method returns an accessor's index, or `None` for no data. Equal data is stored once.
 #[derive(Debug, Default)]
 pub(super) struct Buffer {
     pub(super) bytes: Vec<u8>,
-    pub(super) views: Vec<Value>,
-    pub(super) accessors: Vec<Value>,
-    known: HashMap<Accessor, usize>,
+    pub(super) views: Vec<View>,
+    pub(super) accessors: Vec<Accessor>,
+    /// By the digest of their bytes, their component type and count, and their usage.
+    known: HashMap<(u128, u16, usize, Usage), usize>,
 }
 
 impl Buffer {
@@ -45,34 +60,36 @@ impl Buffer {
         values: &[[f32; N]],
         usage: Usage,
     ) -> Option<usize> {
-        let bytes = values.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
-        let accessor = Accessor { bytes, component_type: FLOAT, components: N, usage };
-        let index = self.accessor(accessor, values.len())?;
+        let bytes: Vec<_> = values.as_flattened().iter().map(|it| it.to_le_bytes()).collect();
+        let index = self.accessor::<N, _>(&bytes, FLOAT, usage)?;
         if matches!(usage, Usage::Positions | Usage::Times) {
-            for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
-                let bound = |axis: usize| values.iter().map(|value| value[axis]).reduce(pick);
-                self.accessors[index][key] = (0..N).map(bound).collect();
+            let (mut min, mut max) = (values[0], values[0]);
+            for value in values {
+                for axis in 0..N {
+                    (min[axis], max[axis]) =
+                        (min[axis].min(value[axis]), max[axis].max(value[axis]));
+                }
             }
+            let accessor = &mut self.accessors[index];
+            [accessor.min, accessor.max] = [min, max].map(|bound| bound.map(f64::from).to_vec());
         }
         Some(index)
     }
 
     pub(super) fn joints(&mut self, joints: &[[u16; 4]]) -> Option<usize> {
-        let bytes = joints.as_flattened().iter().flat_map(|joint| joint.to_le_bytes()).collect();
-        let usage = Usage::Attribute;
-        let accessor = Accessor { bytes, component_type: UNSIGNED_SHORT, components: 4, usage };
-        self.accessor(accessor, joints.len())
+        let bytes: Vec<_> = joints.as_flattened().iter().map(|it| it.to_le_bytes()).collect();
+        self.accessor::<4, _>(&bytes, UNSIGNED_SHORT, Usage::Attribute)
     }
 
     pub(super) fn indices(&mut self, indices: &[u32]) -> Option<usize> {
         // The highest value of a type is reserved for restarting a strip.
-        let (bytes, component_type) = if indices.iter().all(|&index| index < u32::from(u16::MAX)) {
-            (indices.iter().flat_map(|&i| (i as u16).to_le_bytes()).collect(), UNSIGNED_SHORT)
+        if indices.iter().max() < Some(&u16::MAX.into()) {
+            let bytes: Vec<_> = indices.iter().map(|&it| (it as u16).to_le_bytes()).collect();
+            self.accessor::<1, _>(&bytes, UNSIGNED_SHORT, Usage::Indices)
         } else {
-            (indices.iter().flat_map(|i| i.to_le_bytes()).collect(), UNSIGNED_INT)
-        };
-        let accessor = Accessor { bytes, component_type, components: 1, usage: Usage::Indices };
-        self.accessor(accessor, indices.len())
+            let bytes: Vec<_> = indices.iter().map(|it| it.to_le_bytes()).collect();
+            self.accessor::<1, _>(&bytes, UNSIGNED_INT, Usage::Indices)
+        }
     }
 
     /// Appends bytes, and returns the index of their view.
@@ -82,38 +99,38 @@ impl Buffer {
             Usage::Indices => Some(INDEX_TARGET),
             Usage::Times | Usage::Other => None,
         };
-        self.views.push(object([
-            ("buffer", json!(0)),
-            ("byteOffset", json!(self.bytes.len())),
-            ("byteLength", json!(bytes.len())),
-            ("target", json!(target)),
-        ]));
+        let (byte_offset, byte_length) = (self.bytes.len(), bytes.len());
+        self.views.push(View { buffer: 0, byte_offset, byte_length, target });
         self.bytes.extend_from_slice(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
         self.views.len() - 1
     }
 
-    fn accessor(&mut self, accessor: Accessor, count: usize) -> Option<usize> {
-        if count == 0 {
+    /// An accessor whose elements have `N` components.
+    fn accessor<const N: usize, const BYTES: usize>(
+        &mut self,
+        components: &[[u8; BYTES]],
+        component_type: u16,
+        usage: Usage,
+    ) -> Option<usize> {
+        if components.is_empty() {
             return None;
         }
-        if let Some(&index) = self.known.get(&accessor) {
-            return Some(index);
+        let key = (xxh3_128(components.as_flattened()), component_type, N, usage);
+        let index = *self.known.entry(key).or_insert(self.accessors.len());
+        if index == self.accessors.len() {
+            let accessor = Accessor {
+                buffer_view: self.view(components.as_flattened(), usage),
+                component_type,
+                count: components.len() / N,
+                r#type: const {
+                    if N == 16 { "MAT4" } else { ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1] }
+                },
+                min: Vec::new(),
+                max: Vec::new(),
+            };
+            self.accessors.push(accessor);
         }
-        let kind = match accessor.components {
-            1 => "SCALAR".to_owned(),
-            16 => "MAT4".to_owned(),
-            components => format!("VEC{components}"),
-        };
-        let view = self.view(&accessor.bytes, accessor.usage);
-        let index = self.accessors.len();
-        self.accessors.push(json!({
-            "bufferView": view,
-            "componentType": accessor.component_type,
-            "count": count,
-            "type": kind,
-        }));
-        self.known.insert(accessor, index);
         Some(index)
     }
 }

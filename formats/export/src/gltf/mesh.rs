@@ -85,7 +85,8 @@ impl Mesh {
     pub(super) fn write(&self, buffer: &mut Buffer) -> Option<Value> {
         let drawn = self.primitives.iter().filter(|primitive| !primitive.indices.is_empty());
         let primitives: Vec<Value> = drawn.map(|primitive| primitive.write(buffer)).collect();
-        (!primitives.is_empty()).then(|| json!({ "name": self.name, "primitives": primitives }))
+        let fields = |primitives| [("name", json!(self.name)), ("primitives", primitives)];
+        (!primitives.is_empty()).then(|| object(fields(primitives.into())))
     }
 }
 

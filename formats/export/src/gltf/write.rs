@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use cartwheel_core::{Result, Writer, narrow};
+use cartwheel_core::{Error, Result, Writer, narrow};
 use glam::Mat4;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::animation::POINTER_EXTENSION;
-use super::buffer::{Buffer, Usage};
+use super::buffer::{Accessor, Buffer, Usage, View};
 use super::material::{TRANSFORM_EXTENSION, UNLIT_EXTENSION};
 use super::{Channel, Scene, Transform};
 
@@ -15,6 +16,20 @@ use super::{Channel, Scene, Transform};
 pub(super) fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
     let is_absent = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
     fields.into_iter().filter(|(_, value)| !is_absent(value)).collect()
+}
+
+/// The JSON chunk. Accessors and views are most of it, so they are not made into `Value`s.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Document<'a> {
+    #[serde(flatten)]
+    rest: Value,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    accessors: &'a [Accessor],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    buffer_views: &'a [View],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    buffers: Option<Value>,
 }
 
 impl Scene {
@@ -25,7 +40,15 @@ impl Scene {
     /// If it would exceed the format's 4 GiB.
     pub fn to_glb(&self) -> Result<Vec<u8>> {
         let mut buffer = Buffer::default();
-        let mut text = self.document(&mut buffer).to_string().into_bytes();
+        let rest = self.write_parts(&mut buffer);
+        let size = buffer.bytes.len();
+        let document = Document {
+            rest,
+            accessors: &buffer.accessors,
+            buffer_views: &buffer.views,
+            buffers: (size > 0).then(|| json!([{ "byteLength": size }])),
+        };
+        let mut text = serde_json::to_vec(&document).map_err(Error::invalid_value)?;
         text.resize(text.len().next_multiple_of(4), b' ');
         let mut file = Writer::new();
         file.bytes(b"glTF").put([2_u32, 0]);
@@ -39,7 +62,7 @@ impl Scene {
         Ok(file.finish())
     }
 
-    fn document(&self, buffer: &mut Buffer) -> Value {
+    fn write_parts(&self, buffer: &mut Buffer) -> Value {
         let mut meshes = Vec::new();
         let mut keep_mesh = |mesh| {
             meshes.push(mesh);
@@ -57,7 +80,6 @@ impl Scene {
             ("nodes", roots.collect()),
             ("extras", self.extras.clone()),
         ]);
-        let size = buffer.bytes.len();
         object([
             ("asset", json!({ "version": "2.0", "generator": "Cartwheel" })),
             ("extensionsUsed", self.extensions_used()),
@@ -72,9 +94,6 @@ impl Scene {
             ("samplers", samplers),
             ("images", images),
             ("animations", animations),
-            ("accessors", std::mem::take(&mut buffer.accessors).into()),
-            ("bufferViews", std::mem::take(&mut buffer.views).into()),
-            ("buffers", json!((size > 0).then(|| [json!({ "byteLength": size })]))),
         ])
     }
 
