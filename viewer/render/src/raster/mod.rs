@@ -11,8 +11,6 @@ mod shade;
 mod transform;
 mod triangle;
 
-use std::ops::Range;
-
 use cartwheel_core::Rgba;
 use rayon::prelude::*;
 use wide::i32x8;
@@ -33,23 +31,19 @@ pub(crate) fn draw(
     size: [usize; 2],
     groups: &mut [i32x8],
 ) {
-    let batches = list.batches.par_iter().map(|batch| {
-        let triangles = transform::triangles(list, batch, size);
-        let rows = triangles.iter().map(|triangle| triangle.rows.clone());
-        let rows = rows.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
-        (Shader::new(list, batch), triangles, rows)
-    });
+    let batches = list
+        .batches
+        .par_iter()
+        .map(|batch| (Shader::new(list, batch), transform::triangles(list, batch, size)));
     let batches: Vec<_> = batches.collect();
     let stride = size[0].div_ceil(LANES);
     let bands = groups.par_chunks_mut(stride * BAND_ROWS).enumerate();
     bands.for_each_init(Default::default, |scratch, (index, colors)| {
         let (top, bottom) = (index * BAND_ROWS, (index + 1) * BAND_ROWS);
         let mut band = Band::new(top..bottom, stride, colors, scratch, background);
-        let is_crossed = |rows: &Range<usize>| rows.start < bottom && rows.end > top;
-        for (shader, triangles, _) in batches.iter().filter(|(.., rows)| is_crossed(rows)) {
-            for triangle in triangles.iter().filter(|triangle| is_crossed(&triangle.rows)) {
-                shader.draw(&mut band, triangle);
-            }
+        for (shader, runs) in &batches {
+            let triangles = runs.iter().flat_map(|run| run.crossing(top..bottom));
+            triangles.for_each(|triangle| shader.draw(&mut band, triangle));
         }
     });
 }

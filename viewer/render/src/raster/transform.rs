@@ -1,14 +1,20 @@
 //! From a batch's vertices to triangles on the screen.
 
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4, Vec4Swizzles};
+use rayon::prelude::*;
 
 use super::clip::{ClipVertex, Volume};
-use super::triangle::{Corner, Triangle};
+use super::triangle::{Corner, Run, Triangle};
 use crate::{Batch, Bounds, Cull, DrawList, Lens, Light, Space, Style, Topology, UvSource, Vertex};
 
 /// The nearest that a perspective camera can see, whatever it asks for.
 const NEAREST: f32 = 1e-6;
 const WIDEST_LINE: f32 = 256.0;
+/// Whole triangles, and whole lines too.
+const RUN_INDICES: usize = 6 * 64;
+
+/// A vertex, and the planes that it is outside.
+type Placed = (ClipVertex, u8);
 
 struct Stage<'a> {
     /// Those that the batch answers, in the camera's space.
@@ -25,56 +31,25 @@ struct Stage<'a> {
     scissor: [usize; 4],
 }
 
-pub(super) fn triangles(list: &DrawList, batch: &Batch, size: [usize; 2]) -> Vec<Triangle> {
+/// A batch's triangles, in runs that are worked out in parallel.
+pub(super) fn triangles(list: &DrawList, batch: &Batch, size: [usize; 2]) -> Vec<Run> {
     let stage = Stage::new(list, batch, size);
     if batch.bounds.is_some_and(|bounds| stage.misses(bounds)) {
         return Vec::new();
     }
-    let vertices = batch.vertices.iter().map(|vertex| {
+    let vertices = batch.vertices.par_iter().with_min_len(RUN_INDICES).map(|vertex| {
         let vertex = stage.vertex(vertex);
         vertex.is_finite().then(|| (vertex, stage.volume.outside(&vertex)))
     });
     let vertices: Vec<_> = vertices.collect();
     let vertex = |index: u32| vertices.get(index as usize).copied().flatten();
-
-    let mut triangles = Vec::new();
-    match batch.topology {
-        Topology::Triangles => {
-            for indices in batch.indices.as_chunks().0 {
-                let [Some((a, out_a)), Some((b, out_b)), Some((c, out_c))] = indices.map(vertex)
-                else {
-                    continue;
-                };
-                if out_a | out_b | out_c == 0 {
-                    triangles.extend(Triangle::new(
-                        [a, b, c].map(|v| stage.corner(v)),
-                        batch.style.cull,
-                        stage.scissor,
-                    ));
-                } else if out_a & out_b & out_c == 0 {
-                    let corners: Vec<_> = stage
-                        .volume
-                        .polygon(&[a, b, c])
-                        .into_iter()
-                        .map(|v| stage.corner(v))
-                        .collect();
-                    stage.add_fan(&corners, batch.style.cull, &mut triangles);
-                }
-            }
-        }
-        Topology::Lines { width } => {
-            for indices in batch.indices.as_chunks().0 {
-                let [Some((from, _)), Some((to, _))] = indices.map(vertex) else { continue };
-                let Some(ends) = stage.volume.line([from, to]) else { continue };
-                stage.add_fan(
-                    &ribbon(ends.map(|end| stage.corner(end)), width),
-                    Cull::None,
-                    &mut triangles,
-                );
-            }
-        }
-    }
-    triangles
+    let runs = batch.indices.par_chunks(RUN_INDICES).map(|indices| {
+        Run::new(match batch.topology {
+            Topology::Triangles => stage.faces(indices, vertex),
+            Topology::Lines { width } => stage.lines(indices, vertex, width),
+        })
+    });
+    runs.collect()
 }
 
 fn lights(list: &DrawList, style: &Style) -> Vec<Light> {
@@ -194,6 +169,48 @@ impl<'a> Stage<'a> {
             uv: uv * inverse_w,
             color: color * inverse_w,
         }
+    }
+
+    fn faces(&self, indices: &[u32], vertex: impl Fn(u32) -> Option<Placed>) -> Vec<Triangle> {
+        let (cull, mut triangles) = (self.batch.style.cull, Vec::with_capacity(indices.len() / 3));
+        for indices in indices.as_chunks().0 {
+            let [Some((a, out_a)), Some((b, out_b)), Some((c, out_c))] = indices.map(&vertex)
+            else {
+                continue;
+            };
+            if out_a | out_b | out_c == 0 {
+                let corners = [self.corner(a), self.corner(b), self.corner(c)];
+                triangles.extend(Triangle::new(corners, cull, self.scissor));
+            } else if out_a & out_b & out_c == 0 {
+                let inside = self.volume.polygon(&[a, b, c]);
+                let corners: Vec<_> = inside.into_iter().map(|it| self.corner(it)).collect();
+                self.add_fan(&corners, cull, &mut triangles);
+            }
+        }
+        triangles
+    }
+
+    fn lines(
+        &self,
+        indices: &[u32],
+        vertex: impl Fn(u32) -> Option<Placed>,
+        width: f32,
+    ) -> Vec<Triangle> {
+        let mut triangles = Vec::with_capacity(indices.len());
+        for indices in indices.as_chunks().0 {
+            let [Some((from, out_from)), Some((to, out_to))] = indices.map(&vertex) else {
+                continue;
+            };
+            let ends = if out_from | out_to == 0 {
+                Some([from, to])
+            } else {
+                self.volume.line([from, to])
+            };
+            let Some([from, to]) = ends else { continue };
+            let corners = ribbon([self.corner(from), self.corner(to)], width);
+            self.add_fan(&corners, Cull::None, &mut triangles);
+        }
+        triangles
     }
 
     fn add_fan(&self, corners: &[Corner], cull: Cull, triangles: &mut Vec<Triangle>) {

@@ -50,6 +50,36 @@ impl Edge {
     }
 }
 
+/// The nearest sixteenth. `floor` would be a call on processors without SSE4.1.
+fn snap(coordinate: f32) -> i64 {
+    let raised = coordinate.clamp(-FARTHEST, FARTHEST) * SUBPIXELS as f32 + 0.5;
+    let whole = raised as i64;
+    whole - i64::from(whole as f32 > raised)
+}
+
+/// Triangles in the order of their drawing.
+pub(super) struct Run {
+    triangles: Vec<Triangle>,
+    /// Each one's rows again, where a band can scan them quickly.
+    rows: Vec<Range<usize>>,
+    all_rows: Range<usize>,
+}
+
+impl Run {
+    pub(super) fn new(triangles: Vec<Triangle>) -> Self {
+        let rows: Vec<_> = triangles.iter().map(|triangle| triangle.rows.clone()).collect();
+        let all = rows.iter().cloned().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+        Self { triangles, rows, all_rows: all.unwrap_or_default() }
+    }
+
+    /// Those that reach into some rows.
+    pub(super) fn crossing(&self, band: Range<usize>) -> impl Iterator<Item = &Triangle> {
+        let crosses = move |rows: &Range<usize>| rows.start < band.end && rows.end > band.start;
+        let rows = if crosses(&self.all_rows) { &self.rows[..] } else { &[] };
+        self.triangles.iter().zip(rows).filter(move |(_, rows)| crosses(rows)).map(|(it, _)| it)
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Triangle {
     pub(super) rows: Range<usize>,
@@ -70,7 +100,6 @@ impl Triangle {
         cull: Cull,
         [left, top, right, bottom]: [usize; 4],
     ) -> Option<Self> {
-        let snap = |v: f32| (v.clamp(-FARTHEST, FARTHEST) * SUBPIXELS as f32 + 0.5).floor() as i64;
         let mut points = corners.map(|corner| corner.position.to_array().map(snap));
         let [a, b, c] = points;
         let area = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
