@@ -18,7 +18,7 @@ const SHARED_PREFIX: usize = 3;
 /// The textures of an NSBTX, or those inside an NSBMD.
 pub(super) fn read_set(file: &File) -> Result<TextureSet> {
     match file.format() {
-        Format::Nsbmd => Ok(file.parse(ModelFile::read)?.textures.unwrap_or_default()),
+        Format::Nsbmd => Ok(file.parse(ModelFile::read_outline)?.textures.unwrap_or_default()),
         _ => file.parse(TextureSet::read),
     }
 }

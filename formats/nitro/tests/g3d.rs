@@ -75,7 +75,13 @@ fn a_model_with_textures_of_every_format_reads_back() {
     let mut warnings = Warnings::new();
     let mut read = ModelFile::read(&file.write().unwrap(), &mut warnings).unwrap();
     assert_eq!(read.models[0].stated.take().map(|stated| stated.vertices), Some(1));
-    assert_eq!((read, warnings), (file, Warnings::new()));
+    assert_eq!((&read, &warnings), (&file, &Warnings::new()));
+
+    let mut outline = ModelFile::read_outline(&file.write().unwrap(), &mut warnings).unwrap();
+    outline.models[0].stated = None;
+    assert_ne!(outline, read);
+    read.models[0].shapes[0].commands.clear();
+    assert_eq!(outline, read);
 }
 
 fn reads_back<T: ClipKeys + Clone + PartialEq + std::fmt::Debug>(keys: T) {

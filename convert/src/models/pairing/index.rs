@@ -42,7 +42,7 @@ pub(super) enum Target {
     Materials(BTreeSet<String>),
 }
 
-/// Files that cannot be read are left out: their own conversion reports them.
+/// Files whose names cannot be read are left out: their own conversion reports them.
 pub(super) struct Index<'a> {
     pub(super) catalog: &'a Catalog<'a>,
     pub(super) overrides: &'a Overrides,
@@ -90,7 +90,7 @@ fn names_in(file: &File) -> Option<FileNames> {
     let mut names = FileNames::default();
     match file.format() {
         Format::Nsbmd => {
-            let ModelFile { models, textures } = file.parse(ModelFile::read).ok()?;
+            let ModelFile { models, textures } = file.parse(ModelFile::read_outline).ok()?;
             names.models = Some(models.into_iter().map(model_names).collect());
             names.set = textures.as_ref().map(set_names);
         }

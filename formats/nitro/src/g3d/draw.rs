@@ -284,6 +284,8 @@ impl<'a> Machine<'a> {
         self.budget.spend(commands.len())?;
         limits::check(self.drawing.draws.len() + 1, limits::DRAWS, "draws")?;
         let mut draw = Draw { shape, ..self.draw.clone() };
+        draw.vertices
+            .reserve(commands.iter().filter(|it| matches!(it, GpuCommand::Vertex(_))).count());
         let (mut kind, mut first) = (PrimitiveKind::Triangles, 0);
         for &command in commands {
             match command {

@@ -111,14 +111,29 @@ pub struct Model {
     pub stated: Option<Statistics>,
 }
 
+#[derive(Clone, Copy)]
+enum Lists {
+    Read,
+    Skipped,
+}
+
 impl ModelFile {
     /// Reads an NSBMD file.
     pub fn read(bytes: &[u8], warnings: &mut Warnings) -> Result<Self> {
+        Self::read_with(bytes, Lists::Read, warnings)
+    }
+
+    /// Reads all but the shapes' commands, which are most of the work, and are left empty.
+    pub fn read_outline(bytes: &[u8], warnings: &mut Warnings) -> Result<Self> {
+        Self::read_with(bytes, Lists::Skipped, warnings)
+    }
+
+    fn read_with(bytes: &[u8], lists: Lists, warnings: &mut Warnings) -> Result<Self> {
         let file = Container::read(bytes, MAGIC, Arrangement::OffsetTable, warnings)?;
         let mut budget = Budget::new("model commands");
         let block = file.require(&MODELS_TAG)?.from_tag;
         let models = dictionary::read_items(&block, 8, "model", |name, data| {
-            Model::read(name, data, &mut budget, warnings)
+            Model::read(name, data, lists, &mut budget, warnings)
         });
         // Fan tools put any version on the usual layout, so only a failure blames the version.
         let models = models.map_err(|error| match file.version {
@@ -151,6 +166,7 @@ impl Model {
     fn read(
         name: String,
         model: Reader,
+        lists: Lists,
         budget: &mut Budget,
         warnings: &mut Warnings,
     ) -> Result<Self> {
@@ -161,8 +177,9 @@ impl Model {
         let materials = section(header.materials_offset, "its materials")?;
         let materials = material::read_section(materials, warnings)?;
         let shapes = section(header.shapes_offset, "its shapes")?;
-        let shapes = dictionary::read_items(&shapes, 0, "shape", |name, data| {
-            Shape::read(name, data, budget, warnings)
+        let shapes = dictionary::read_items(&shapes, 0, "shape", |name, data| match lists {
+            Lists::Read => Shape::read(name, data, budget, warnings),
+            Lists::Skipped => Ok(Shape::new(name, Vec::new())),
         })?;
 
         let counts =
