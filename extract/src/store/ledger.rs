@@ -89,6 +89,10 @@ impl Ledger {
         }
         let partial = folder.join(PARTIAL_NAME).join(LEDGER_NAME);
         fs::write(&partial, text)?;
+        // On FAT and network drives, Windows cannot replace a file that is open.
+        if cfg!(windows) {
+            drop(self);
+        }
         fs::rename(partial, folder.join(LEDGER_NAME))
     }
 }
