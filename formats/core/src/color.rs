@@ -16,22 +16,8 @@ pub const fn widen5(value: u8) -> u8 {
 ///
 /// In JSON it is `[red, green, blue]`, each from 0 to 31. Bit 15 is no part of it: a format
 /// that gives the bit a meaning, or must write it back, reads a `u16` and keeps the bit itself.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[br(map = Self::from_bits)]
 #[serde(try_from = "[u8; 3]", into = "[u8; 3]")]
 #[schemars(description = "Red, green and blue, each from 0 to 31.")]

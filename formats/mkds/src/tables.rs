@@ -108,9 +108,8 @@ table! {
 }
 
 /// How a kart drives. Lengths are in world units, and times in ticks.
-#[derive(
-    Debug, Clone, Default, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct KartPhysics {
     /// Whose kart it is.
@@ -156,9 +155,8 @@ pub struct KartPhysics {
 }
 
 /// What a character adds to a kart.
-#[derive(
-    Debug, Clone, Default, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CharacterPhysics {
     /// Who it is.
@@ -171,9 +169,8 @@ pub struct CharacterPhysics {
 }
 
 /// Where a kart's tyres and driver go.
-#[derive(
-    Debug, Clone, Default, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct KartOffsets {
     /// Whose kart it is.
@@ -190,9 +187,8 @@ pub struct KartOffsets {
 }
 
 /// The pace of CPU drivers on one course.
-#[derive(
-    Debug, Clone, Default, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CpuParams {
     /// The course.
@@ -205,9 +201,8 @@ pub struct CpuParams {
 }
 
 /// The pace of CPU drivers in one kind of race.
-#[derive(
-    Debug, Clone, Default, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CpuPace {
     /// Added to the speed that they aim for.
@@ -219,9 +214,8 @@ pub struct CpuPace {
 }
 
 /// How a map object is drawn and hit.
-#[derive(
-    Debug, Clone, Default, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ObjectParams {
     /// What it is.
@@ -242,9 +236,8 @@ pub struct ObjectParams {
 }
 
 /// A model's name: up to 16 Latin-1 characters.
-#[derive(
-    Debug, Clone, Default, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[br(map = |bytes: [u8; 16]| Self(bytes.into_iter().take_while(|&byte| byte != 0).map(char::from).collect()))]
 #[bw(map = Self::stored)]
 #[serde(try_from = "String")]

@@ -51,9 +51,8 @@ pub struct Metrics {
 }
 
 /// What a font's character codes mean.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[brw(repr = u8)]
 #[serde(rename_all = "snake_case")]
 pub enum Encoding {
@@ -77,9 +76,8 @@ pub struct Glyph {
 }
 
 /// How a glyph is spaced, in pixels.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 pub struct Widths {
     /// From the pen to the picture's left edge.
     pub left: i8,

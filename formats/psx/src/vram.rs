@@ -12,9 +12,8 @@ pub const HEIGHT: usize = 512;
 pub const SEMI_TRANSPARENT: u16 = 0x8000;
 
 /// How many bits a pixel has.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub enum Depth {
     /// Four palette indices in a cell, the leftmost lowest.
     #[serde(rename = "4_bit")]
@@ -57,9 +56,8 @@ impl Depth {
 }
 
 /// How a semi-transparent face F combines with what is behind it, B.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Blend {
     /// B / 2 + F / 2.

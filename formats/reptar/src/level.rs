@@ -56,19 +56,8 @@ pub struct Room {
 }
 
 /// An opening through which another room is seen.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[br(map = Self::from_stored)]
 #[bw(map = |portal: &Self| portal.stored())]
 #[serde(deny_unknown_fields)]

@@ -37,9 +37,8 @@ pub(crate) fn normalized(stored: [f32; 4]) -> Quat {
 }
 
 /// How a placed object is turned: a quaternion's x, y, z and w, in the usual sense.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 pub struct Orientation(pub [Fx32; 4]);
 
 impl Default for Orientation {
@@ -72,19 +71,8 @@ impl Orientation {
 }
 
 /// A box along the axes of its model. Its top is `min[1]`.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Bounds {
     /// The least x, y and z.

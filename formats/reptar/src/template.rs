@@ -94,9 +94,8 @@ named_values! {
 }
 
 /// A type of object. What is left out of its JSON is 0.
-#[derive(
-    Debug, Clone, Default, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Template {
     /// Its flags.

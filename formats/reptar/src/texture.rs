@@ -35,9 +35,8 @@ struct PageWords {
 }
 
 /// 256×256 texels of video memory, and how to colour them.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Page {
     /// The cell at its top left.
@@ -49,20 +48,8 @@ pub struct Page {
 }
 
 /// Where the corners of a face or a sprite lie in video memory.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[br(map = Self::from_words)]
 #[bw(map = |texture: &Self| texture.words())]
 #[serde(deny_unknown_fields)]

@@ -5,9 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// An index or an id, or null (stored as −1) for none.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "Option<i16>", into = "Option<i16>")]
 pub struct Index(pub i16);
 
@@ -42,9 +41,8 @@ impl From<Index> for Option<i16> {
 const NO_LINK: u8 = 0xFF;
 
 /// A few indices from 0 to 254. An empty slot before a full one is null.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Vec<Option<u8>>", into = "Vec<Option<u8>>")]
 pub struct Links<const N: usize>(pub [u8; N]);
 

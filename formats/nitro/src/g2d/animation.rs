@@ -39,9 +39,8 @@ pub struct Sequence {
 }
 
 /// How a sequence runs through its frames.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[brw(repr = u32)]
 #[serde(rename_all = "snake_case")]
 pub enum PlayMode {

@@ -28,9 +28,8 @@ pub struct ScreenEntry {
 }
 
 /// The palette that a screen expects.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[brw(repr = u16)]
 pub enum ColorMode {
     /// Sixteen banks of 16 colours.
@@ -45,9 +44,8 @@ pub enum ColorMode {
 }
 
 /// The kind of background.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[brw(repr = u16)]
 #[serde(rename_all = "snake_case")]
 pub enum ScreenFormat {

@@ -7,19 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How a particle's size changes over its life.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ScaleCurve {
     /// The scale at birth.
@@ -39,19 +28,8 @@ pub struct ScaleCurve {
 }
 
 /// How a particle's colour changes over its life. The middle colour is the resource's.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ColorCurve {
     /// The colour until `phase_in`.
@@ -82,19 +60,8 @@ packed_fields! {
 }
 
 /// How a particle's opacity changes over its life.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct AlphaCurve {
     /// The values that it passes through.
@@ -125,19 +92,8 @@ packed_fields! {
 }
 
 /// The textures that a particle shows in turn.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct TextureSequence {
     /// Indices into `textures`.
@@ -161,19 +117,8 @@ packed_fields! {
 const FRAME_SLOTS: usize = 8;
 
 /// The frames of a texture sequence.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[br(map = Self::from_stored)]
 #[serde(try_from = "FrameList", into = "FrameList")]
 pub struct Frames {

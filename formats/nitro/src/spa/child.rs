@@ -9,19 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::{DrawType, QuadPlane, TurnAxis};
 
 /// The particles that live parents shed.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Child {
     /// How they move and are drawn.

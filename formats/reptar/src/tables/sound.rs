@@ -17,19 +17,8 @@ const MOVIES: u32 = 0x800b_ae4c;
 const MOVIE_COUNT: usize = 7;
 
 /// The banks and songs that are loaded together. A bank's header is in the slot after its body.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 pub struct SongSet {
     /// The slot of the music bank's body.
     pub music_slot: i16,
@@ -63,19 +52,8 @@ impl SongSet {
 }
 
 /// A sound: one tone of the effects bank, at a pitch.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    BinRead,
-    BinWrite,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
 pub struct Note {
     /// The program.
     pub program: i16,
