@@ -1,25 +1,26 @@
 //! The course map: objects, checkpoints, routes, start and respawn points, areas and cameras.
 
+mod cameras;
 mod container;
 mod drawing;
 mod links;
 mod places;
 mod references;
 mod routes;
+mod stage;
 
 use cartwheel_core::HexBytes;
 use cartwheel_core::exact::is_default;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use cameras::{Camera, CameraKind, FieldOfView, IntroScreen};
 pub use container::Layout;
 pub use drawing::{CHECKPOINT_COLOR, Route, metres, orientation};
 pub use links::{Index, Links};
-pub use places::{
-    Area, AreaKind, AreaShape, Camera, CameraKind, FieldOfView, FogColor, IntroScreen, Object,
-    Path, PathPoint, Point, Respawn, Stage,
-};
+pub use places::{Area, AreaKind, AreaShape, Object, Path, PathPoint, Point, Respawn};
 pub use routes::{BattleGroup, BattlePoint, Checkpoint, CpuPoint, DriftHint, Group, ItemPoint};
+pub use stage::{FogColor, Stage};
 
 /// How many checkpoints the game can handle.
 pub const MOST_CHECKPOINTS: usize = 512;

@@ -1,8 +1,7 @@
-//! The stage, and what is placed on it: objects, paths, points, areas and cameras.
+//! What is placed on a course: objects, paths, points and areas.
 
 use binrw::{BinRead, BinWrite};
-use cartwheel_core::fields::Bits;
-use cartwheel_core::{Fx16, Fx32, Rgb555, named_values, packed_fields};
+use cartwheel_core::{Fx32, named_values};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -79,72 +78,6 @@ pub struct PathPoint {
     pub duration: i16,
     /// What they mean depends on the object.
     pub settings: [i16; 2],
-}
-
-/// The settings of the whole course (STAG).
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Stage {
-    /// Often another course's, in a custom track.
-    pub course_number: u16,
-    /// Laps in a race, or seconds in Shine Runners.
-    pub laps: u16,
-    /// The starting grid is mirrored.
-    #[br(map = |stored: u8| stored != 0)]
-    #[bw(map = |&on| u8::from(on))]
-    pub mirrored_grid: bool,
-    /// Fog is on.
-    #[br(map = |stored: u8| stored != 0)]
-    #[bw(map = |&on| u8::from(on))]
-    pub fog: bool,
-    /// How the fog thickens: 0 evenly, 1 late, 2 early.
-    pub fog_curve: u8,
-    /// The hardware's fog shift.
-    #[brw(pad_after = 8)]
-    pub fog_shift: u8,
-    /// The hardware's fog offset.
-    pub fog_offset: i32,
-    /// The fog's colour.
-    pub fog_color: FogColor,
-    /// Chosen by a prism's `light`.
-    pub kart_tints: [Rgb555; 4],
-    /// Map objects beyond this distance are not drawn.
-    pub object_far_clip: Fx32,
-    /// In units of 16 world units; below 1 means 1600.
-    pub far_plane: Fx32,
-}
-
-impl Default for Stage {
-    fn default() -> Self {
-        Self {
-            course_number: 0,
-            laps: 3,
-            mirrored_grid: false,
-            fog: false,
-            fog_curve: 0,
-            fog_shift: 0,
-            fog_offset: 0,
-            fog_color: FogColor::default(),
-            kart_tints: [Rgb555::WHITE; 4],
-            object_far_clip: Fx32::ZERO,
-            far_plane: Fx32::ZERO,
-        }
-    }
-}
-
-packed_fields! {
-    /// The colour of fog, each channel from 0 to 31.
-    pub FogColor(u32) {
-        /// Red.
-        red: Bits<5> = 0,
-        /// Green.
-        green: Bits<5> = 5,
-        /// Blue.
-        blue: Bits<5> = 10,
-        /// Opacity.
-        alpha: Bits<5> = 15,
-    }
 }
 
 /// A start (KTPS), a reference for the map (KTP2), a cannon's target (KTPC) or a mission's end (KTPM).
@@ -236,90 +169,5 @@ named_values! {
         Clip = 3 "clip",
         CpuRecovery = 4 "cpu_recovery",
         MissionRivalPass = 5 "mission_rival_pass",
-    }
-}
-
-/// A camera of the introduction or of a replay (CAME).
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Camera {
-    /// In world units.
-    pub position: Vector,
-    /// Degrees about x, y and z.
-    pub rotation: Vector,
-    /// Where it looks at first and at last; for one that follows a kart, offsets from it.
-    pub targets: [Vector; 2],
-    /// The zoom at first.
-    pub start_view: FieldOfView,
-    /// The zoom at last.
-    pub end_view: FieldOfView,
-    /// Progress of the zoom in one tick.
-    pub zoom_speed: Fx16,
-    /// How it moves.
-    pub kind: CameraKind,
-    /// The path that it follows.
-    pub path: Index,
-    /// Progress along the path in one tick.
-    pub path_speed: Fx16,
-    /// Progress between the targets in one tick.
-    pub target_speed: Fx16,
-    /// In ticks.
-    pub duration: u16,
-    /// The camera after it.
-    pub next: Index,
-    /// The screen whose introduction it opens.
-    #[brw(pad_after = 1)]
-    pub starts_intro: IntroScreen,
-}
-
-/// Half of a camera's vertical angle. The game uses the sine and cosine as stored.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct FieldOfView {
-    /// The angle.
-    pub degrees: u16,
-    /// Its sine.
-    pub sine: Fx16,
-    /// Its cosine.
-    pub cosine: Fx16,
-}
-
-impl FieldOfView {
-    /// Half an angle of view, with its sine and cosine.
-    pub fn from_degrees(degrees: u16) -> Self {
-        let (sine, cosine) = f64::from(degrees).to_radians().sin_cos();
-        Self { degrees, sine: Fx16::from_f64(sine), cosine: Fx16::from_f64(cosine) }
-    }
-}
-
-impl Default for FieldOfView {
-    fn default() -> Self {
-        Self::from_degrees(30)
-    }
-}
-
-named_values! {
-    /// How a camera moves, and what it watches.
-    CameraKind(u16, 16 bits) {
-        FixedOnKart = 0 "fixed_on_kart",
-        PathOnKart = 1 "path_on_kart",
-        FixedOnTargets = 2 "fixed_on_targets",
-        PathOnTargets = 3 "path_on_targets",
-        BottomIntro = 4 "bottom_intro",
-        Follow = 5 "follow",
-        FollowAfterFinish = 6 "follow_after_finish",
-        BattleIntro = 7 "battle_intro",
-        MissionFinish = 8 "mission_finish",
-    }
-}
-
-named_values! {
-    /// The screen whose introduction a camera opens.
-    IntroScreen(u8, 8 bits) {
-        Neither = 0 "neither",
-        Top = 1 "top",
-        Bottom = 2 "bottom",
     }
 }
