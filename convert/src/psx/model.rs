@@ -9,8 +9,8 @@ use cartwheel_export::gltf::{
 };
 use cartwheel_export::png;
 use cartwheel_psx::tim::Tim;
-use cartwheel_psx::tmd::{Corner, NEUTRAL, Primitive, Shape, Texture, Tmd};
-use cartwheel_psx::vram::{Blend, Block, Drawing};
+use cartwheel_psx::tmd::{Corner, Primitive, Shape, Texture, Tmd};
+use cartwheel_psx::vram::{Blend, Block, Drawing, NEUTRAL};
 use glam::{Vec2, Vec3};
 use serde_json::json;
 

@@ -4,14 +4,12 @@ use binrw::BinRead;
 use bitfield_struct::bitfield;
 use cartwheel_core::{Context, Error, Reader, Result, Warnings, limits};
 
-use crate::vram::{Blend, Depth};
+use crate::vram::{Blend, Depth, NEUTRAL, TextureSource};
 
 /// The first bytes of every TMD, which are too plain to go by alone.
 pub const MAGIC: [u8; 4] = [0x41, 0, 0, 0];
 const HEADER_SIZE: usize = 12;
 const OBJECT_SIZE: usize = 28;
-/// The colour under which a texture keeps its own brightness.
-pub const NEUTRAL: [u8; 3] = [128; 3];
 
 /// A model file.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -95,29 +93,6 @@ struct Packet {
 const POLYGON: u8 = 1;
 const LINE: u8 = 2;
 const SPRITE: u8 = 3;
-
-#[bitfield(u16)]
-struct Page {
-    #[bits(4)]
-    column: usize,
-    #[bits(1)]
-    row: usize,
-    #[bits(2)]
-    blend: Blend,
-    #[bits(2)]
-    depth: usize,
-    #[bits(7)]
-    __: u8,
-}
-
-#[bitfield(u16)]
-struct Clut {
-    #[bits(6)]
-    column: usize,
-    #[bits(9)]
-    row: usize,
-    __: bool,
-}
 
 /// The offset and the count of each of an object's lists.
 #[derive(BinRead)]
@@ -215,11 +190,11 @@ impl Object<'_> {
             SPRITE => self.sprite(packet, &mut data)?,
             code => return Err(data.malformed(format!("its kind, {code}, is unknown"))),
         };
-        let blend = texture.map_or(Blend::Average, |(page, _)| page.blend());
-        let texture = texture.map(|(page, clut)| {
-            let depth = [Depth::Four, Depth::Eight, Depth::Sixteen, Depth::Sixteen][page.depth()];
-            let palette = depth.palette_size().map(|_| [16 * clut.column(), clut.row()]);
-            Texture { depth, page: [64 * page.column(), 256 * page.row()], palette }
+        let blend = texture.map_or(Blend::Average, |source| source.blend);
+        let texture = texture.map(|TextureSource { page, depth, palette, .. }| Texture {
+            depth,
+            page: page.map(usize::from),
+            palette: depth.palette_size().map(|_| palette.map(usize::from)),
         });
         let blend = packet.is_semi_transparent().then_some(blend);
         Ok(Primitive { shape, corners, texture, blend, is_double_sided: packet.is_double_sided() })
@@ -232,7 +207,7 @@ impl Object<'_> {
         if packet.is_textured() {
             let texels: Vec<([u8; 2], u16)> = data.list(count, "a texel")?;
             corners.iter_mut().zip(&texels).for_each(|(corner, &(uv, _))| corner.uv = uv);
-            texture = Some((texels[1].1.into(), texels[0].1.into()));
+            texture = Some(TextureSource::from_words([texels[1].1, texels[0].1]));
         }
         let is_lit = !packet.is_unlit();
         if !(is_lit && packet.is_textured()) {
@@ -254,7 +229,7 @@ impl Object<'_> {
 
     fn sprite(&self, packet: Packet, data: &mut Reader) -> Result<Parts> {
         let position = vector(self.vertices, data, "vertex")?;
-        let (page, uv, clut): (u16, [u8; 2], u16) = data.read("a sprite's texture")?;
+        let (page, uv, palette): (u16, [u8; 2], u16) = data.read("a sprite's texture")?;
         // The two bits that shape a polygon give a sprite's size.
         let size: [u16; 2] = match (packet.is_gouraud(), packet.is_quad()) {
             (false, false) => data.read("a sprite's size")?,
@@ -263,11 +238,11 @@ impl Object<'_> {
             (true, true) => [16; 2],
         };
         let corner = Corner { position, normal: None, color: NEUTRAL, uv };
-        Ok((Shape::Sprite(size), vec![corner], Some((page.into(), clut.into()))))
+        Ok((Shape::Sprite(size), vec![corner], Some(TextureSource::from_words([page, palette]))))
     }
 }
 
-type Parts = (Shape, Vec<Corner>, Option<(Page, Clut)>);
+type Parts = (Shape, Vec<Corner>, Option<TextureSource>);
 
 /// The vector whose index comes next.
 fn vector(vectors: &[[u8; 8]], data: &mut Reader, what: &str) -> Result<[i16; 3]> {

@@ -1,5 +1,6 @@
 //! Video memory: 1024×512 cells of sixteen bits, which hold both pixels and palettes.
 
+use bitfield_struct::bitfield;
 use cartwheel_core::{Error, Picture, Result, Rgb555, Rgba};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,14 @@ use serde::{Deserialize, Serialize};
 pub const WIDTH: usize = 1024;
 /// Rows of video memory.
 pub const HEIGHT: usize = 512;
+/// Cells across a texture page.
+pub const PAGE_CELLS: u16 = 64;
+/// Rows of a texture page.
+pub const PAGE_ROWS: u16 = 256;
+/// Palettes start at multiples of this many cells.
+const PALETTE_STEP: u16 = 16;
+/// The vertex colour that leaves a texture as it is. Higher values brighten it.
+pub const NEUTRAL: [u8; 3] = [128; 3];
 /// Set in a colour that blends when its primitive is semi-transparent. It also keeps black opaque.
 pub const SEMI_TRANSPARENT: u16 = 0x8000;
 
@@ -80,6 +89,68 @@ impl Blend {
     /// Its two bits.
     pub const fn into_bits(self) -> u8 {
         self as u8
+    }
+}
+
+#[bitfield(u16)]
+struct PageWord {
+    #[bits(4)]
+    column: u16,
+    #[bits(1)]
+    row: u16,
+    #[bits(2)]
+    blend: Blend,
+    #[bits(2)]
+    depth: usize,
+    #[bits(7)]
+    __: u8,
+}
+
+#[bitfield(u16)]
+struct PaletteWord {
+    #[bits(6)]
+    column: u16,
+    #[bits(9)]
+    row: u16,
+    __: bool,
+}
+
+/// What a textured primitive chooses with its two words, the page's and the palette's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct TextureSource {
+    /// The cell at the page's top left.
+    pub page: [u16; 2],
+    /// Bits in a texel.
+    pub depth: Depth,
+    /// The first cell of the palette.
+    pub palette: [u16; 2],
+    /// What happens if the primitive is semi-transparent.
+    pub blend: Blend,
+}
+
+impl TextureSource {
+    /// From the page's word and the palette's.
+    pub fn from_words([page, palette]: [u16; 2]) -> Self {
+        let (page, palette) = (PageWord::from_bits(page), PaletteWord::from_bits(palette));
+        Self {
+            page: [page.column() * PAGE_CELLS, page.row() * PAGE_ROWS],
+            depth: [Depth::Four, Depth::Eight, Depth::Sixteen, Depth::Sixteen][page.depth()],
+            palette: [palette.column() * PALETTE_STEP, palette.row()],
+            blend: page.blend(),
+        }
+    }
+
+    /// The page's word and the palette's. Places round down, and wrap round video memory.
+    pub fn to_words(self) -> [u16; 2] {
+        let page = PageWord::new()
+            .with_column(self.page[0] / PAGE_CELLS % 16)
+            .with_row(self.page[1] / PAGE_ROWS % 2)
+            .with_blend(self.blend)
+            .with_depth((self.depth.bits() / 8).min(2));
+        let palette = PaletteWord::new()
+            .with_column(self.palette[0] / PALETTE_STEP % 64)
+            .with_row(self.palette[1] % 512);
+        [page.into_bits(), palette.into_bits()]
     }
 }
 

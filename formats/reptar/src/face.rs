@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use cartwheel_core::{Error, Reader, Result, Writer, narrow};
+use cartwheel_psx::vram::NEUTRAL;
 use glam::Vec3;
 
 use crate::space::vector;
 use crate::texture::{Blend, Texture};
-
-/// The colour that leaves a texture as it is. Higher values brighten it.
-pub const NEUTRAL: [u8; 3] = [128; 3];
 
 /// The kind of the group that ends a mesh.
 const END: u16 = 0xff;

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use binrw::{BinRead, BinWrite};
 use bitfield_struct::bitfield;
 use cartwheel_core::{Error, Reader, Result, Warnings, Writer, limits, narrow};
+use cartwheel_psx::vram::NEUTRAL;
 
-use crate::face::{Corner, Face, NEUTRAL, Pool, read_groups, write_groups};
+use crate::face::{Corner, Face, Pool, read_groups, write_groups};
 use crate::space::{Bounds, vector};
 use crate::texture::{Blend, Texture};
 

@@ -1,38 +1,11 @@
 //! Video memory as the game fills it, and the records that point into it.
 
 use binrw::{BinRead, BinWrite};
-use bitfield_struct::bitfield;
 use cartwheel_core::{Error, Picture, Pixels, Result, Warnings};
 pub use cartwheel_psx::vram::Blend;
-use cartwheel_psx::vram::{self, Depth, Drawing};
+use cartwheel_psx::vram::{self, Depth, Drawing, PAGE_CELLS, PAGE_ROWS, TextureSource};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-/// Cells across a texture page.
-const PAGE_CELLS: u16 = 64;
-/// Rows of a page, and the row at which every image starts.
-const PAGE_ROWS: u16 = 256;
-/// Palettes start at multiples of this many cells.
-const PALETTE_STEP: u16 = 16;
-
-#[bitfield(u32)]
-struct PageWords {
-    #[bits(4)]
-    column: u16,
-    #[bits(1)]
-    row: u16,
-    #[bits(2)]
-    blend: Blend,
-    #[bits(2)]
-    depth: usize,
-    #[bits(7)]
-    __: u8,
-    #[bits(6)]
-    palette_column: u16,
-    #[bits(9)]
-    palette_row: u16,
-    __: bool,
-}
 
 /// 256×256 texels of video memory, and how to colour them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,28 +36,22 @@ pub struct Texture {
 }
 
 impl Texture {
-    fn from_words([a, clut, b, tpage, c, d]: [u16; 6]) -> Self {
-        let words = PageWords::from_bits(u32::from(clut) << 16 | u32::from(tpage));
-        let page = Page {
-            origin: [words.column() * PAGE_CELLS, words.row() * PAGE_ROWS],
-            depth: [Depth::Four, Depth::Eight, Depth::Sixteen, Depth::Sixteen][words.depth()],
-            palette: [words.palette_column() * PALETTE_STEP, words.palette_row()],
-        };
-        Self { page, blend: words.blend(), corners: [a, b, c, d].map(u16::to_le_bytes) }
+    fn from_words([a, palette, b, page, c, d]: [u16; 6]) -> Self {
+        let TextureSource { page: origin, depth, palette, blend } =
+            TextureSource::from_words([page, palette]);
+        Self {
+            page: Page { origin, depth, palette },
+            blend,
+            corners: [a, b, c, d].map(u16::to_le_bytes),
+        }
     }
 
     fn words(&self) -> [u16; 6] {
         let Page { origin, depth, palette } = self.page;
-        let words = PageWords::new()
-            .with_column(origin[0] / PAGE_CELLS % 16)
-            .with_row(origin[1] / PAGE_ROWS % 2)
-            .with_blend(self.blend)
-            .with_depth((depth.bits() / 8).min(2))
-            .with_palette_column(palette[0] / PALETTE_STEP % 64)
-            .with_palette_row(palette[1] % 512)
-            .into_bits();
+        let [page, palette] =
+            TextureSource { page: origin, depth, palette, blend: self.blend }.to_words();
         let [a, b, c, d] = self.corners.map(u16::from_le_bytes);
-        [a, (words >> 16) as u16, b, words as u16, c, d]
+        [a, palette, b, page, c, d]
     }
 }
 

@@ -10,8 +10,8 @@ use cartwheel_export::gltf::{
     self, AlphaMode, Image, ImageId, Material, MaterialId, Primitive, Scene, Wrap, linear_color,
 };
 use cartwheel_export::png;
-use cartwheel_psx::vram::Drawing;
-use cartwheel_reptar::face::{Face, NEUTRAL};
+use cartwheel_psx::vram::{Drawing, NEUTRAL};
+use cartwheel_reptar::face::Face;
 use cartwheel_reptar::space::{point_to_gltf, vector};
 use cartwheel_reptar::texture::{Blend, Page, Vram};
 use glam::{Vec2, Vec3};
