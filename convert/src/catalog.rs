@@ -6,15 +6,11 @@ use std::collections::HashMap;
 use cartwheel_core::{Error, Result, Warnings};
 pub(crate) use cartwheel_extract::join;
 use cartwheel_extract::{Entry, UniqueNames};
+use cartwheel_library::course::{COURSE_DOCUMENT_NAME, COURSE_LIST_NAME, COURSE_SCENE_NAME};
 use cartwheel_library::{Format, MANIFEST_NAME};
 
 /// What a converter may append to a file's path. Naming keeps all of them free.
 pub(crate) const SUFFIXES: [&str; 7] = [".glb", ".json", ".png", ".wav", ".mid", ".avi", ".bin"];
-
-/// Outputs that belong to a folder rather than to one of its files.
-pub(crate) const COURSE_SCENE_NAME: &str = "course.glb";
-pub(crate) const COURSE_DOCUMENT_NAME: &str = "course.json";
-pub(crate) const COURSE_LIST_NAME: &str = "courses.json";
 
 /// A file's position in the catalog, where containers come before their members.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

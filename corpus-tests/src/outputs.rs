@@ -5,11 +5,10 @@ use std::io::{self, BufRead, Cursor, Seek};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use cartwheel_app::library::link;
 use cartwheel_app::sound::Clip;
 use cartwheel_core::Warnings;
 use cartwheel_extract::{Blob, Store, Stored};
-use cartwheel_library::{MANIFEST_NAME, reformat};
+use cartwheel_library::{MANIFEST_NAME, link, reformat};
 use cartwheel_render::gltf::Model;
 use serde_json::Value;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};

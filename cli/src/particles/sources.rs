@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail, ensure};
 use cartwheel_app::library::Library;
 use cartwheel_app::particles::Archive;
-use cartwheel_library::{Asset, Format, Status};
+use cartwheel_library::{Asset, Format, Status, ends_with_names};
 
 use crate::cache;
 use crate::destination::extension;
@@ -24,12 +24,6 @@ pub(super) struct Source {
 impl Source {
     pub(super) fn load(&self) -> Result<Archive> {
         Ok(Archive::load(self.document.as_ref().map_err(|error| anyhow!("{error}"))?)?)
-    }
-
-    /// Whether `ending` is its whole source, or the last names in it.
-    fn ends_with(&self, ending: &str) -> bool {
-        let (name, ending) = (self.name.to_lowercase(), ending.to_lowercase().replace('\\', "/"));
-        name == ending || name.ends_with(&format!("/{ending}"))
     }
 }
 
@@ -70,8 +64,9 @@ pub(super) fn find(input: Option<&Path>, asset: Option<&str>) -> Result<Vec<Sour
     if let Some(asset) = asset {
         let all = names(&sources);
         let is_exact = sources.iter().any(|source| source.name == asset);
-        sources
-            .retain(|source| if is_exact { source.name == asset } else { source.ends_with(asset) });
+        sources.retain(|source| {
+            if is_exact { source.name == asset } else { ends_with_names(&source.name, asset) }
+        });
         ensure!(!sources.is_empty(), "no particle archive is called {asset}; there are: {all}");
     }
     Ok(sources)
@@ -79,7 +74,8 @@ pub(super) fn find(input: Option<&Path>, asset: Option<&str>) -> Result<Vec<Sour
 
 /// The one archive that is meant.
 pub(super) fn choose(sources: &[Source]) -> Result<&Source> {
-    let usual: Vec<_> = sources.iter().filter(|source| source.ends_with(USUAL_ARCHIVE)).collect();
+    let usual: Vec<_> =
+        sources.iter().filter(|source| ends_with_names(&source.name, USUAL_ARCHIVE)).collect();
     match (sources, &usual[..]) {
         ([only], _) => Ok(only),
         (_, [usual]) => {

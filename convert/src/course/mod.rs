@@ -7,16 +7,17 @@ mod scene;
 use std::collections::BTreeMap;
 
 use cartwheel_core::Result;
-use cartwheel_library::course::{CourseDocument, CourseList, CourseSlot, ObjectModels};
+use cartwheel_library::course::{
+    COURSE_DOCUMENT_NAME, COURSE_LIST_NAME, COURSE_SCENE_NAME, CourseDocument, CourseList,
+    CourseSlot, ObjectModels,
+};
 use cartwheel_library::{PairingRule, to_json};
 use cartwheel_mkds::WORLD_UNITS_PER_MODEL_UNIT;
 use cartwheel_mkds::courses::COURSES;
 use cartwheel_mkds::nkm::Nkm;
 pub(crate) use parts::Course;
 
-use crate::catalog::{
-    COURSE_DOCUMENT_NAME, COURSE_LIST_NAME, COURSE_SCENE_NAME, File, join, relative_path,
-};
+use crate::catalog::{File, join, relative_path};
 use crate::dispatch::Context;
 use crate::output::Output;
 

@@ -8,6 +8,13 @@ use cartwheel_mkds::courses::Cup;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The name of a course's scene, in the course's folder.
+pub const COURSE_SCENE_NAME: &str = "course.glb";
+/// The name of a [`CourseDocument`], beside that.
+pub const COURSE_DOCUMENT_NAME: &str = "course.json";
+/// The name of the [`CourseList`], in the folder that holds the courses.
+pub const COURSE_LIST_NAME: &str = "courses.json";
+
 /// `course.json`: where a course's parts are. A part that it lacks is null.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

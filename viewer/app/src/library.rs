@@ -1,12 +1,12 @@
 //! A library on disk, and the loading of its files.
 //!
 //! A file is named by its path from the library's root, with `/` between the names, as in the
-//! manifest. A path in a document counts from that document, and [`link`] resolves it.
+//! manifest. A path in a document counts from that document, and [`cartwheel_library::link`] resolves it.
 
 use std::path::PathBuf;
 
 use cartwheel_core::Warnings;
-pub use cartwheel_library::link;
+pub(crate) use cartwheel_library::link;
 use cartwheel_library::{Document, LoadError, MANIFEST_NAME, Manifest, load, read_whole};
 use cartwheel_render::Texture;
 use cartwheel_render::gltf::Model;

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use cartwheel_library::{Asset, Format, Manifest, Status};
+use cartwheel_library::course::{COURSE_DOCUMENT_NAME, COURSE_SCENE_NAME};
+use cartwheel_library::{Asset, Format, Manifest, Status, last_name};
 
 use super::{Item, Kind};
 
@@ -17,10 +18,6 @@ pub(super) fn of(manifest: &Manifest) -> Vec<Item> {
         )
     });
     items.collect()
-}
-
-pub(super) fn last_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 pub(super) fn is_below(output: &str, source: &str) -> bool {
@@ -56,8 +53,9 @@ fn items(index: usize, asset: &Asset, own: &[&str]) -> Vec<Item> {
             asset.format,
             Format::Nsbca | Format::Nsbta | Format::Nsbtp | Format::Nsbma | Format::Nsbva
         );
-        let is_model =
-            |file: &&String| is_clip && file.ends_with(".glb") && last_name(file) != "course.glb";
+        let is_model = |file: &&String| {
+            is_clip && file.ends_with(".glb") && last_name(file) != COURSE_SCENE_NAME
+        };
         let model =
             asset.outputs.iter().find(is_model).map(|file| (Kind::Animation, file.as_str()));
         shown.extend(model.or(document.map(|file| (Kind::Data, file))));
@@ -100,8 +98,8 @@ fn kind(format: Format, file: &str, document: Option<&str>) -> Option<Kind> {
     let (name, is_document) = (last_name(file), Some(file) == document);
     let extension = name.rsplit('.').next().unwrap_or_default().to_lowercase();
     let main = match format {
-        _ if name == "course.json" => return Some(Kind::Course),
-        _ if name == "course.glb" && format.is_container() => return None,
+        _ if name == COURSE_DOCUMENT_NAME => return Some(Kind::Course),
+        _ if name == COURSE_SCENE_NAME && format.is_container() => return None,
         Format::ReptarLevel => Some(Kind::Level),
         Format::Kcl | Format::ReptarCollision => Some(Kind::Collision),
         Format::Nkm => Some(Kind::Map),

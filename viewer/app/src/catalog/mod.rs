@@ -3,9 +3,9 @@
 mod items;
 mod kind;
 
-use cartwheel_library::Manifest;
+use cartwheel_library::{Manifest, ends_with_names, last_name};
 
-use self::items::{is_below, last_name};
+use self::items::is_below;
 pub use self::kind::Kind;
 
 /// How many of the names that could be meant are listed in an error.
@@ -79,9 +79,8 @@ impl Catalog {
     pub(crate) fn find(&self, manifest: &Manifest, name: &str) -> Result<&Item, NotFound> {
         let wanted = name.replace('\\', "/");
         let wanted = wanted.trim_start_matches("./").trim_end_matches('/');
-        let ending = format!("/{}", wanted.to_lowercase());
         let is_exact = |path: &str| path == wanted;
-        let is_near = |path: &str| format!("/{}", path.to_lowercase()).ends_with(&ending);
+        let is_near = |path: &str| ends_with_names(path, wanted);
         for is_meant in [&is_exact as &dyn Fn(&str) -> bool, &is_near] {
             let asset = |item: &Item| &manifest.assets[item.asset];
             let names: [&dyn Fn(&Item) -> bool; 4] = [

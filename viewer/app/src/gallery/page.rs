@@ -1,6 +1,6 @@
 //! The page's HTML. Maud escapes every name and text that goes into it.
 
-use cartwheel_library::Status;
+use cartwheel_library::{Status, without_extension};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -76,15 +76,14 @@ fn href(file: &str) -> String {
 
 /// The item's own file, and those of its asset that have the same name but for their endings.
 fn links<'a>(library: &'a Library, card: &'a Card) -> impl Iterator<Item = &'a str> {
-    fn stem(file: &str) -> &str {
-        file.rsplit_once('.').map_or(file, |it| it.0)
-    }
     let item = card.item;
     let outputs = library.manifest.assets[item.asset].outputs.iter().map(String::as_str);
     let (own, document) = (Some(&*item.file).filter(|it| !it.is_empty()), item.document.as_deref());
     let is_related = move |file: &&str| {
         let is_of_clip = item.kind == Kind::Animation && Some(*file) == document;
-        Some(*file) != own && (is_of_clip || own.is_none_or(|own| stem(file) == stem(own)))
+        Some(*file) != own
+            && (is_of_clip
+                || own.is_none_or(|own| without_extension(file) == without_extension(own)))
     };
     // An asset lists its own outputs first, and may list thousands.
     own.into_iter().chain(outputs.take(4 * MOST_LISTED).filter(is_related)).take(MOST_LISTED)

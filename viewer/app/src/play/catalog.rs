@@ -1,5 +1,7 @@
 //! What a library has to play.
 
+use cartwheel_library::without_extension;
+
 use super::{Error, Game, Start};
 use crate::library::Library;
 use crate::{race, reptar};
@@ -56,7 +58,7 @@ pub fn choose<'a>(all: &'a [Playable], wanted: Option<&str>) -> Result<&'a Playa
             ]
         }
         Some((text, simple)) => {
-            let stem = text.rsplit_once('.').map_or(text, |(stem, _)| stem);
+            let stem = without_extension(text);
             let is_word = simple.chars().any(char::is_alphabetic);
             vec![
                 those(&|it| it.source == text.replace('\\', "/")),

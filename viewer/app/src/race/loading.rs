@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use cartwheel_core::Warnings;
 use cartwheel_kart::{Class, Contest, Course, Level, MOST_KARTS, Race, Setup};
-use cartwheel_library::course::CourseDocument;
+use cartwheel_library::course::{COURSE_DOCUMENT_NAME, CourseDocument};
 use cartwheel_library::replay::Difficulty;
-use cartwheel_library::{Asset, Document, Format, Status};
+use cartwheel_library::{Asset, Document, Format, Status, ends_with_names, last_name};
 use cartwheel_mkds::kcl::Kcl;
 use cartwheel_mkds::nkm::Nkm;
 use cartwheel_mkds::tables::CpuParamsTable;
@@ -17,7 +17,6 @@ use crate::library::{Library, link};
 use crate::particles::Archive;
 use crate::play::{Error, Host, Kind, Playable, Start};
 
-const DOCUMENT_NAME: &str = "course.json";
 /// A course in none of the game's slots paces its CPUs as Figure-8 Circuit does.
 const USUAL_SLOT: u16 = 20;
 
@@ -69,8 +68,7 @@ impl Shelves<'_> {
 
 /// The first output with this ending of the file whose path ends in `name`, in any case.
 pub(super) fn output_of(library: &Library, name: &str, ending: &str) -> Option<String> {
-    let name = format!("/{name}").to_lowercase();
-    let named = |asset: &&Asset| format!("/{}", asset.source).to_lowercase().ends_with(&name);
+    let named = |asset: &&Asset| ends_with_names(&asset.source, name);
     let outputs = library.manifest.assets.iter().filter(named).flat_map(|asset| &asset.outputs);
     outputs.into_iter().find(|output| output.ends_with(ending)).cloned()
 }
@@ -80,7 +78,7 @@ fn documents(library: &Library) -> BTreeMap<&str, &str> {
     let assets = library.manifest.assets.iter().rev();
     let outputs = assets
         .flat_map(|asset| asset.outputs.iter().map(move |output| (&**output, &*asset.source)));
-    outputs.filter(|(output, _)| output.rsplit('/').next() == Some(DOCUMENT_NAME)).collect()
+    outputs.filter(|(output, _)| last_name(output) == COURSE_DOCUMENT_NAME).collect()
 }
 
 pub(crate) fn playables(library: &Library) -> Vec<Playable> {
@@ -171,7 +169,7 @@ impl Event {
 
 /// Why a course has no such part: its file failed, or is not there.
 fn lack(library: &Library, document: &str, format: Format, what: &str) -> String {
-    let folder = document.trim_end_matches(DOCUMENT_NAME);
+    let folder = document.trim_end_matches(COURSE_DOCUMENT_NAME);
     let mut failures = library.manifest.with_status(Status::Failed);
     match failures.find(|asset| asset.format == format && asset.source.starts_with(folder)) {
         Some(Asset { source, error: Some(error), .. }) => {

@@ -1,6 +1,6 @@
 //! What the manifest says of an asset: its source, outputs and warnings.
 
-use cartwheel_library::{Asset, Status};
+use cartwheel_library::{Asset, Status, last_name};
 use egui::{Button, CollapsingHeader, Label, RichText, Ui};
 
 use crate::library::Library;
@@ -52,16 +52,15 @@ pub(super) fn show(ui: &mut Ui, library: &Library, asset: &Asset, file: &str) ->
             clicked = Some(path.clone());
         }
     };
-    let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
     if !asset.pairings.is_empty() {
         heading(ui, "Draws on");
         listed(ui, &asset.pairings, |ui, it| {
-            link(ui, format!("{}: {}", it.role, name(&it.source)), &it.source)
+            link(ui, format!("{}: {}", it.role, last_name(&it.source)), &it.source)
         });
     }
     if !asset.outputs.is_empty() {
         heading(ui, "Outputs");
-        listed(ui, &asset.outputs, |ui, output| link(ui, name(output), output));
+        listed(ui, &asset.outputs, |ui, output| link(ui, last_name(output).to_owned(), output));
     }
     let path = library.path(file);
     let path = std::path::absolute(&path).unwrap_or(path).display().to_string();

@@ -6,7 +6,7 @@ mod panel;
 
 use std::path::PathBuf;
 
-use cartwheel_library::LoadError;
+use cartwheel_library::{LoadError, without_extension};
 use cartwheel_nitro::spa::Resource;
 use cartwheel_render::Frame;
 use egui::{Align2, Key, Modifiers, Sense, Ui, vec2};
@@ -55,7 +55,7 @@ impl Stage for ParticleStage {
         let (stored, is_first) = (archive.spa().resources.clone(), self.file != file);
         if is_first {
             self.resource = archive.emitting().next().unwrap_or(0);
-            let name = item.name().rsplit_once('.').map_or(item.name(), |it| it.0);
+            let name = without_extension(item.name());
             let path = PathBuf::from(format!("{name}.edited.spa"));
             self.export.0 = std::path::absolute(&path).unwrap_or(path).display().to_string();
         } else if stored == self.saved {

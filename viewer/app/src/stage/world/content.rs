@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use cartwheel_core::{Fx32, Warnings};
-use cartwheel_library::course::CourseDocument;
+use cartwheel_library::course::{COURSE_DOCUMENT_NAME, CourseDocument};
 use cartwheel_library::level::{LevelDocument, ModelList};
-use cartwheel_library::{Document, Format, LoadError};
+use cartwheel_library::{Document, Format, LoadError, last_name};
 use cartwheel_mkds::kcl::Kcl;
 use cartwheel_mkds::nkm::{Nkm, Route, metres, orientation};
 use cartwheel_render::Bounds;
@@ -54,7 +54,7 @@ impl Content {
             (Kind::Course, _) => content.add_course(library, &item.file, None)?,
             (Kind::Level, _) => content.add_level(library, &item.file)?,
             (Kind::Map, _) => {
-                match asset.outputs.iter().find(|it| it.rsplit('/').next() == Some("course.json")) {
+                match asset.outputs.iter().find(|it| last_name(it) == COURSE_DOCUMENT_NAME) {
                     Some(course) => content.add_course(library, course, Some(&item.file))?,
                     None => content.add_map(&library.document(&item.file)?),
                 }
