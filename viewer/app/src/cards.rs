@@ -9,7 +9,6 @@ use crate::library::{Library, link};
 
 /// All that one disc's cards and messages are drawn with.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub(crate) struct CardArt {
     /// The three fonts.
     pub fonts: Fonts,

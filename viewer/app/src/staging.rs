@@ -1,9 +1,15 @@
-//! What every 3D preview needs around its subject: a place for the camera, and a floor.
+//! What every 3D picture needs around its subject: colours, a place for the camera, and a floor.
 
+use cartwheel_core::Rgba;
 use cartwheel_render::{Batch, Blend, Depth, Vertex};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
 const GRID_COLOR: Vec4 = Vec4::new(0.75, 0.8, 0.95, 0.3);
+
+/// A colour as the renderer takes it, with each channel from 0 to 1.
+pub(crate) fn tint(color: Rgba) -> Vec4 {
+    Vec4::from(color.map(f32::from)) / 255.0
+}
 
 /// The nearest place from which a camera that looks down −z sees every point, and how far that is
 /// from the nearest of them. `slope` is the view's half width and half height at a distance of 1.

@@ -41,7 +41,6 @@ impl Item {
 
 /// Why no one item has a name.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub(crate) enum NotFound {
     /// None has it.
     #[error("no asset is called {0:?}; `cartwheel info` lists the sources")]

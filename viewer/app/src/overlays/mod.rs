@@ -19,6 +19,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub(crate) use self::pick::{Hit, Viewport};
+use crate::staging::tint;
 
 /// The part of its distance by which an overlay is brought in front of the surface that it lies on.
 const FACE_BIAS: f32 = 0.002;
@@ -33,7 +34,6 @@ const EDGE_COLOR: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.22);
 
 /// What a mark stands for.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub(crate) struct Record {
     /// Its name, and where it is in its document.
     pub title: String,
@@ -108,18 +108,18 @@ impl Layer {
 
     /// Adds a point, which is drawn at one size however far away it is.
     pub(crate) fn dot(&mut self, place: Vec3) {
-        self.dots.add([place], unit(self.color), self.last());
+        self.dots.add([place], tint(self.color), self.last());
     }
 
     /// Adds a line.
     pub(crate) fn line(&mut self, ends: [Vec3; 2]) {
-        self.lines.add(ends, unit(self.color), self.last());
+        self.lines.add(ends, tint(self.color), self.last());
     }
 
     /// Adds a triangle, which is see-through if the colour is.
     pub(crate) fn face(&mut self, corners: [Vec3; 3]) {
         let light = face_shade(corners);
-        let (color, record) = (unit(self.color) * Vec3::splat(light).extend(1.0), self.last());
+        let (color, record) = (tint(self.color) * Vec3::splat(light).extend(1.0), self.last());
         if color.w < 1.0 {
             return self.translucent.add(corners, color, record);
         }
@@ -215,10 +215,6 @@ impl Layer {
             self.legend.push((name.to_owned(), color));
         }
     }
-}
-
-fn unit(color: Rgba) -> Vec4 {
-    Vec4::from(color.map(f32::from)) / 255.0
 }
 
 fn styled(mut batch: Batch<'_>, tint: Vec4, depth: Depth, bias: f32) -> Batch<'_> {

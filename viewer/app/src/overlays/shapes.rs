@@ -2,7 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, BVec3, Vec3};
+use cartwheel_render::Bounds;
+use glam::{Affine3A, Vec3};
 
 use super::Layer;
 
@@ -20,10 +21,7 @@ impl Layer {
 
     /// Adds the box between two corners, as `place` puts it.
     pub(super) fn placed_box(&mut self, place: Affine3A, min: Vec3, max: Vec3) {
-        self.cuboid(std::array::from_fn(|corner| {
-            let is_high = BVec3::from([1, 2, 4].map(|axis| corner & axis != 0));
-            place.transform_point3(Vec3::select(is_high, max, min))
-        }));
+        self.cuboid(Bounds { min, max }.corners(place));
     }
 
     /// Adds a circle around `place`'s y axis, at a height.

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use cartwheel_core::{Picture, Result};
 use cartwheel_render::{Batch, Blend, Camera, DrawList, Frame, Lens, Vertex};
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::run::Sprite;
 use super::{Archive, Options};
-use crate::staging::eye_that_sees;
+use crate::staging::{eye_that_sees, tint};
 
 /// A long lens, so that particles keep nearly one size.
 pub(super) const FIELD_OF_VIEW: f32 = 30_f32.to_radians();
@@ -69,8 +69,7 @@ impl Framing {
 }
 
 pub(super) fn batch(sprite: &Sprite, archive: &Archive) -> Batch<'static> {
-    let color =
-        (Vec4::from(sprite.color.to_rgba().map(f32::from)) / 255.0).with_w(sprite.opacity());
+    let color = tint(sprite.color.to_rgba()).with_w(sprite.opacity());
     let (corners, uvs) = (sprite.corners, sprite.uvs());
     let mut batch = Batch::quad([0, 1, 2, 3].map(|at| Vertex {
         uv: uvs[at],

@@ -12,10 +12,11 @@ use egui::{
 use glam::Vec4;
 
 use super::loading::Event;
-use super::plan::{COLORS, Plan, strokes, tint};
+use super::plan::{COLORS, Plan, strokes};
 use super::report::{heading, time, whereabouts};
 use super::{PLAYER, decimal, place};
 use crate::screen::theme::{ACCENT, TEXT, VEIL};
+use crate::staging::tint;
 
 /// Lengths are for a picture this high, and scale with it.
 const HEIGHT: f32 = 720.0;

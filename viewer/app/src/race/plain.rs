@@ -8,7 +8,7 @@ use cartwheel_render::gltf::{Model, Node, NodeId, Pose, Queue};
 use cartwheel_render::{Batch, Camera, DrawList, Sampler, Texture, Topology, Vertex, Wrap};
 use glam::{Affine3A, Vec3, Vec3Swizzles, Vec4};
 
-use super::plan::tint;
+use crate::staging::tint;
 
 /// For what no kart stands on, by material.
 const SCENERY: [[u8; 4]; 5] = [

@@ -29,10 +29,6 @@ pub(super) struct Plan {
     side: f32,
 }
 
-pub(super) fn tint(color: Rgba) -> Vec4 {
-    Vec4::from(color.map(f32::from)) / 255.0
-}
-
 fn corners(triangle: cartwheel_mkds::kcl::Triangle) -> [Vec3; 3] {
     triangle.corners.map(|corner| DVec3::from(corner).as_vec3() / WORLD_UNITS_PER_MODEL_UNIT)
 }

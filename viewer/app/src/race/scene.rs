@@ -8,7 +8,7 @@ use cartwheel_library::LoadError;
 use cartwheel_mkds::nkm::{Object, Stage, metres, orientation};
 use cartwheel_render::gltf::{Clip, Model, Pose, Queue};
 use cartwheel_render::{Cull, DrawList, Fog, FogCurve, Space};
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::PLAYER;
 use super::figure::{Figure, shadow};
@@ -19,6 +19,7 @@ use crate::library::{Library, link};
 use crate::overlays::Layer;
 use crate::overlays::course::{self, CHECKPOINTS, CPU_ROUTE};
 use crate::play::View;
+use crate::staging::tint;
 
 pub(super) const OVERLAYS: [&str; 3] = ["collision", "route", "markers"];
 /// The sky's far plane, in metres, and the course's unless its map gives a longer one.
@@ -132,7 +133,7 @@ impl Scene {
                 &mut queue,
                 racer,
                 moment,
-                color(stage.kart_tints[racer.kart().light()]),
+                tint(stage.kart_tints[racer.kart().light()].to_rgba()),
                 seconds,
             );
             extras.splice(..0, shadow(race, racer.kart(), moment));
@@ -204,17 +205,13 @@ fn animated(model: &Model, time: impl Fn(&Clip) -> f32) -> Pose<'_> {
     pose
 }
 
-fn color(color: Rgb555) -> Vec4 {
-    Vec4::from(color.to_rgba().map(f32::from)) / 255.0
-}
-
 /// The hardware's depth is taken to be linear, at eight steps to the metre.
 fn fog(stage: &Stage) -> Option<Fog> {
     let [red, green, blue] =
         [stage.fog_color.red, stage.fog_color.green, stage.fog_color.blue].map(|it| it.get() as u8);
     let start = stage.fog_offset as f32 / 8.0;
     stage.fog.then(|| Fog {
-        color: color(Rgb555::new(red, green, blue)).truncate(),
+        color: tint(Rgb555::new(red, green, blue).to_rgba()).truncate(),
         start,
         end: start + 4096.0 / f32::from(stage.fog_shift.min(10)).exp2(),
         curve: match stage.fog_curve {

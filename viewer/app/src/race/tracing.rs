@@ -8,9 +8,10 @@ use cartwheel_render::{Batch, Frame};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::loading::Event;
-use super::plan::{COLORS, Plan, strokes, tint};
+use super::plan::{COLORS, Plan, strokes};
 use super::{place, report};
 use crate::labels::{self, LINE_HEIGHT};
+use crate::staging::tint;
 
 const TICKS_A_POINT: u32 = 4;
 /// The plan's side and the legend's width, in pixels.

@@ -8,7 +8,9 @@ use cartwheel_render::{
 };
 use egui::epaint::{ImageDelta, Primitive};
 use egui::{Context, FullOutput, ImageData, Mesh, Rect, TextureId, TexturesDelta};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3};
+
+use crate::staging::tint;
 
 use super::theme;
 
@@ -91,7 +93,7 @@ impl Painter {
     fn batch(&mut self, mesh: Mesh, clip: Rect, density: f32) -> Batch<'static> {
         let vertices = mesh.vertices.iter().map(|vertex| Vertex {
             uv: Vec2::new(vertex.uv.x, vertex.uv.y),
-            color: Vec4::from(vertex.color.to_array().map(f32::from)) / 255.0,
+            color: tint(vertex.color.to_array()),
             ..Vertex::at(Vec3::new(vertex.pos.x, vertex.pos.y, 0.0) * density)
         });
         let mut batch = Batch::triangles(vertices.collect::<Vec<_>>(), mesh.indices);

@@ -15,7 +15,6 @@ const HIGHEST_PITCH: f32 = 64.0;
 
 /// How a clip is played.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
 pub(crate) struct Playback {
     /// Multiplies its samples.
     pub gain: f32,
