@@ -9,7 +9,7 @@ mod support;
 
 use std::sync::Arc;
 
-use cartwheel_kart::{Buttons, Course, Race, TICKS_A_SECOND};
+use cartwheel_kart::{Buttons, Course, Race, TICKS_PER_SECOND};
 use divan::Bencher;
 use divan::counter::ItemsCount;
 
@@ -34,7 +34,7 @@ fn races(bencher: Bencher, course: &Arc<Course>) {
         while !race.is_over() {
             race.tick(Buttons::empty());
         }
-        race.ticks() / TICKS_A_SECOND
+        race.ticks() / TICKS_PER_SECOND
     };
     let start = on_the_grid(course, &eight_cpus(1));
     bencher

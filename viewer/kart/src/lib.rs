@@ -42,6 +42,6 @@ pub use cpu::Level;
 pub use error::Error;
 pub use kart::{Buttons, Charge, Class, Cues, FallCause, Kart, Side};
 pub use progress::clock_time;
-pub use race::{COUNTDOWN_TICKS, MOST_KARTS, Race, TICKS_A_SECOND};
+pub use race::{COUNTDOWN_TICKS, MOST_KARTS, Race, TICKS_PER_SECOND};
 pub use racer::{Incident, Mishap, Racer, Record};
 pub use setup::{Contest, Entrant, Setup};

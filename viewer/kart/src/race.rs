@@ -18,7 +18,7 @@ use crate::random::Random;
 use crate::{Camera, Contest, Entrant, Error, Mishap, Racer, Record, Setup};
 
 /// Ticks in a second.
-pub const TICKS_A_SECOND: u32 = 60;
+pub const TICKS_PER_SECOND: u32 = 60;
 /// The ticks before the start.
 pub const COUNTDOWN_TICKS: u32 = 180;
 /// The most karts in a race.

@@ -1,7 +1,7 @@
 //! What is written over a race: its state, the minimap and the results.
 
 use cartwheel_core::Picture;
-use cartwheel_kart::{COUNTDOWN_TICKS, Charge, Race, Racer, TICKS_A_SECOND};
+use cartwheel_kart::{COUNTDOWN_TICKS, Charge, Race, Racer, TICKS_PER_SECOND};
 use cartwheel_mkds::kcl::Surface;
 use cartwheel_mkds::nkm::Route;
 use cartwheel_render::Frame;
@@ -137,7 +137,7 @@ impl Hud {
         }
         paint_standing(&sheet, race, player);
         if let Some((text, color)) = banner(race, player) {
-            let size = if race.clock() < TICKS_A_SECOND { 110.0 } else { 56.0 };
+            let size = if race.clock() < TICKS_PER_SECOND { 110.0 } else { 56.0 };
             sheet.plate(sheet.at(Align2::CENTER_CENTER, vec2(0.0, -150.0)), &text, size, color);
         }
         if is_inspecting {
@@ -234,10 +234,10 @@ fn banner(race: &Race, player: &Racer) -> Option<(String, Color32)> {
     let is_new_lap = race.clock() < player.record().ticks() + BANNER_TICKS;
     Some(match player.lap() {
         _ if !race.has_started() => {
-            ((COUNTDOWN_TICKS - race.ticks()).div_ceil(TICKS_A_SECOND).to_string(), ACCENT)
+            ((COUNTDOWN_TICKS - race.ticks()).div_ceil(TICKS_PER_SECOND).to_string(), ACCENT)
         }
         _ if player.has_finished() => ("FINISH".into(), ACCENT),
-        1 if race.clock() < TICKS_A_SECOND * 2 / 3 => ("GO!".into(), GREEN),
+        1 if race.clock() < TICKS_PER_SECOND * 2 / 3 => ("GO!".into(), GREEN),
         _ if player.is_going_the_wrong_way() && player.kart().fall().is_none() => {
             ("WRONG WAY".into(), RED)
         }

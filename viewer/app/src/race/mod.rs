@@ -13,7 +13,7 @@ mod sounds;
 mod tracing;
 
 use cartwheel_core::{Fx32, Picture, Warnings};
-use cartwheel_kart::{Buttons as Pad, Race, TICKS_A_SECOND};
+use cartwheel_kart::{Buttons as Pad, Race, TICKS_PER_SECOND};
 use cartwheel_mkds::nkm::metres;
 use egui::{Key, Ui};
 use glam::Vec3;
@@ -110,7 +110,7 @@ fn decimal(value: cartwheel_kart::math::Fx) -> f32 {
 
 impl Game for Racing {
     fn ticks_a_second(&self) -> u32 {
-        TICKS_A_SECOND
+        TICKS_PER_SECOND
     }
 
     fn tick(&mut self, controls: Controls) {

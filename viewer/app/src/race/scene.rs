@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cartwheel_core::{Fx32, Rgb555, Warnings};
-use cartwheel_kart::{Contest, Race, TICKS_A_SECOND};
+use cartwheel_kart::{Contest, Race, TICKS_PER_SECOND};
 use cartwheel_library::LoadError;
 use cartwheel_mkds::nkm::{Object, Stage, metres, orientation};
 use cartwheel_render::gltf::{Clip, Model, Pose, Queue};
@@ -108,7 +108,7 @@ impl Scene {
         let (now, stage) =
             (self.now.after(&self.before, view.blend, race), &race.course().map().stage);
         let seconds = (f64::from(race.ticks()) + f64::from(view.blend) - 1.0).max(0.0)
-            / f64::from(TICKS_A_SECOND);
+            / f64::from(TICKS_PER_SECOND);
         let camera = now.camera(stage.far_plane.to_f32().max(FAR_PLANE));
         let (mut list, mut queue) = (DrawList::new(camera), Queue::new(&camera));
         (list.background, list.fog) = (BACKGROUND, fog(stage));
@@ -189,7 +189,7 @@ impl Scene {
                 position,
             );
             let skin =
-                object.skin_frame().map(|frame| (f32::from(frame) + 0.5) / TICKS_A_SECOND as f32);
+                object.skin_frame().map(|frame| (f32::from(frame) + 0.5) / TICKS_PER_SECOND as f32);
             for model in models_of(object).iter().filter_map(|name| self.props.get(name)?.as_ref())
             {
                 queue.add(&animated(model, |clip| skin.unwrap_or(clip.looped(seconds))), transform);

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use cartwheel_core::Sound;
-use cartwheel_kart::{Buttons, COUNTDOWN_TICKS, Cues, Race, TICKS_A_SECOND};
+use cartwheel_kart::{Buttons, COUNTDOWN_TICKS, Cues, Race, TICKS_PER_SECOND};
 
 use super::{PLAYER, decimal};
 use crate::sound::{Clip, Mixer, Playback, Voice};
@@ -90,7 +90,7 @@ impl Sounds {
         let (kart, tick) = (race.racers()[PLAYER].kart(), race.ticks() - 1);
         let signal = if tick == COUNTDOWN_TICKS { &self.go } else { &self.count };
         let signal =
-            (tick <= COUNTDOWN_TICKS && tick.is_multiple_of(TICKS_A_SECOND)).then_some(signal);
+            (tick <= COUNTDOWN_TICKS && tick.is_multiple_of(TICKS_PER_SECOND)).then_some(signal);
         let cued = self
             .cues
             .iter()
