@@ -1,14 +1,15 @@
 //! The commands. Each one's flags are in its module, and their comments are the help text.
 
 use std::ffi::OsString;
-use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::convert::ConvertArgs;
 use crate::demo::DemoArgs;
+use crate::destination::extension;
 use crate::extract::ExtractArgs;
 use crate::gallery::GalleryArgs;
 use crate::info::InfoArgs;
@@ -18,6 +19,9 @@ use crate::play::PlayArgs;
 use crate::trace::TraceArgs;
 use crate::validate::ValidateArgs;
 use crate::view::ViewArgs;
+
+/// The most pixels along a side of a window, a screenshot or a still.
+pub(crate) const LONGEST_SIDE: usize = u16::MAX as usize;
 
 const AFTER_HELP: &str = "\
 Start with `cartwheel demo`, `cartwheel view game.nds` or `cartwheel convert game.nds -o out` (or game.cue).
@@ -90,9 +94,19 @@ pub(crate) enum Command {
     },
 }
 
-pub(crate) fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
-    let side = |text: &str| text.trim().parse::<NonZeroU16>().ok().map(|it| it.get().into());
-    let sides = text.split_once(['x', 'X', '×']);
-    let size = sides.and_then(|(width, height)| side(width).zip(side(height)));
-    size.ok_or("expected a width and a height in pixels, as in 320x240")
+/// `WxH`, or one number for a square.
+pub(crate) fn parse_size<const LONGEST: usize>(text: &str) -> Result<(usize, usize), String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST).contains(side));
+    side(width).zip(side(height)).ok_or(format!(
+        "expected a width and a height, each from 1 to {LONGEST} pixels, as in 320x240"
+    ))
+}
+
+/// The name of a picture that will be written.
+pub(crate) fn png_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match extension(&path) == "png" {
+        true => Ok(path),
+        false => Err("the name must end in .png"),
+    })
 }

@@ -8,7 +8,7 @@ use cartwheel_extract::{Entry, walk};
 use cartwheel_library::{Asset, Format, MANIFEST_NAME, Manifest, Status};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::args::parse_size;
+use crate::args::{LONGEST_SIDE, parse_size};
 use crate::destination::{Destination, Transfer, cannot_write, open_inputs};
 use crate::report::{self, Outcome, Progress, arguments, count, say};
 
@@ -48,7 +48,7 @@ struct Choices {
     #[arg(long, value_name = "FORMAT,...", value_delimiter = ',', ignore_case = true)]
     movies: Vec<MovieFormat>,
     /// The size of loose BS pictures, which store none [default: 320x240, or the likeliest that fits]
-    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    #[arg(long, value_name = "WxH", value_parser = parse_size::<LONGEST_SIDE>)]
     bs_size: Option<(usize, usize)>,
 }
 

@@ -17,7 +17,7 @@ const CUE_NAME: &str = "demo.cue";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct DemoArgs {
-    /// The folder for the cartridge and its library
+    /// The folder for the cartridge, the disc and their library
     #[arg(short, long, value_name = "DIR", default_value = "cartwheel-demo")]
     output: PathBuf,
     /// Replace files that you edited or that Cartwheel did not write

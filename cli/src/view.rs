@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use cartwheel_app::screen::Screen;
 use cartwheel_app::viewer::{Options, Viewer};
 use cartwheel_app::window::{Display, Error};
 use cartwheel_export::png;
 
-use crate::args::parse_size;
+use crate::args::{LONGEST_SIDE, parse_size, png_path};
 use crate::cache::Cache;
-use crate::destination::{extension, write_whole};
+use crate::destination::write_whole;
 use crate::report::{self, Outcome, say};
 
 #[derive(Debug, clap::Args)]
@@ -22,10 +22,10 @@ pub(crate) struct ViewArgs {
     #[arg(long, value_name = "SOURCE")]
     asset: Option<String>,
     /// Draw it to a PNG instead of opening a window
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = png_path())]
     screenshot: Option<PathBuf>,
     /// The size of the screenshot or the window
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size::<LONGEST_SIDE>)]
     size: (usize, usize),
     /// The moment to show, of a clip, an effect, a movie or a sound
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
@@ -70,8 +70,6 @@ pub(crate) fn run(args: ViewArgs) -> Result<Outcome> {
     (look.overlays, look.wireframe, look.fly) = (args.overlay, args.wireframe, args.fly);
     let (cache, size) = (Arc::new(Cache::default()), args.size.into());
     if let Some(path) = &args.screenshot {
-        let is_png = extension(path) == "png";
-        ensure!(is_png, "{}: a screenshot's name must end in .png", path.display());
         let screen = Screen::new(size, 1.0)?;
         let mut viewer = Viewer::still(cache, &options).map_err(|why| anyhow!(why))?;
         viewer.shows_panels = args.panels;

@@ -6,6 +6,8 @@ use cartwheel_app::particles::{Motion, Options};
 use cartwheel_core::{Rgba, limits};
 use clap::value_parser;
 
+use crate::args::{parse_size, png_path};
+
 const LONGEST_SIDE: usize = 4096;
 const VIEWS: [(&str, [f32; 2]); 4] =
     [("angled", [15.0, 15.0]), ("front", [0.0, 0.0]), ("side", [90.0, 0.0]), ("top", [0.0, 90.0])];
@@ -27,10 +29,10 @@ pub(crate) struct ParticlesArgs {
     #[arg(short, long, value_name = "FILE.png|.gif|.glb")]
     pub(super) output: Option<PathBuf>,
     /// Draw every resource, labelled
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = png_path())]
     pub(super) contact_sheet: Option<PathBuf>,
     /// Write the resource's frames as one picture, with FILE.json beside it
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = png_path())]
     pub(super) sprite_sheet: Option<PathBuf>,
 
     /// How many ticks to run [default: as long as the effect lasts]
@@ -54,8 +56,8 @@ pub(crate) struct ParticlesArgs {
     circle: Option<f32>,
 
     /// The size of one picture [default: 384x384; 160x160 in a sheet]
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<[usize; 2]>,
+    #[arg(long, value_name = "WxH", value_parser = parse_size::<LONGEST_SIDE>)]
+    size: Option<(usize, usize)>,
     /// transparent, a colour's name or #RRGGBB [default: dark blue; transparent in a sprite sheet]
     #[arg(long, value_name = "COLOR", value_parser = color)]
     background: Option<Rgba>,
@@ -78,7 +80,7 @@ impl ParticlesArgs {
             .map(Motion::Line)
             .or(self.circle.map(Motion::Circle))
             .unwrap_or(Motion::Still);
-        defaults.size = self.size.unwrap_or(defaults.size);
+        defaults.size = self.size.map_or(defaults.size, Into::into);
         defaults.background = self.background.unwrap_or(defaults.background);
         (defaults.view, defaults.zoom) = (self.view, self.zoom);
         defaults
@@ -107,17 +109,6 @@ fn view(text: &str) -> Result<[f32; 2], String> {
     named
         .or(numbers(text).ok())
         .ok_or("expected angled, front, side, top, or YAW,PITCH in degrees".into())
-}
-
-/// `WxH`, or one number for a square.
-fn size(text: &str) -> Result<[usize; 2], String> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side =
-        |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
-    side(width)
-        .zip(side(height))
-        .map(Into::into)
-        .ok_or(format!("expected WxH, each from 1 to {LONGEST_SIDE}"))
 }
 
 fn color(text: &str) -> Result<Rgba, String> {

@@ -24,9 +24,6 @@ type Encode = fn(&Preview) -> cartwheel_core::Result<Vec<u8>>;
 
 pub(crate) fn run(args: &ParticlesArgs) -> Result<Outcome> {
     let encode = args.output.as_deref().map(encoder).transpose()?;
-    for sheet in [&args.contact_sheet, &args.sprite_sheet].into_iter().flatten() {
-        ensure!(extension(sheet) == "png", "{}: a sheet's name must end in .png", sheet.display());
-    }
     let sources = sources::find(args.input.as_deref(), args.asset.as_deref())?;
     let writes = encode.is_some() || args.contact_sheet.is_some() || args.sprite_sheet.is_some();
     let mut outcome = Outcome::Success;

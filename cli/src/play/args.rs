@@ -7,7 +7,7 @@ use cartwheel_app::play::{Difficulty, Setup};
 use cartwheel_app::window::Display;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::args::parse_size;
+use crate::args::{LONGEST_SIDE, parse_size, png_path};
 use crate::report::complain;
 
 /// The flags that a replay's own values replace.
@@ -37,7 +37,7 @@ pub(crate) struct PlayArgs {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
     /// The size of the window or the screenshot
-    #[arg(long, value_name = "WxH", value_parser = parse_size, default_value = "1280x720")]
+    #[arg(long, value_name = "WxH", value_parser = parse_size::<LONGEST_SIDE>, default_value = "1280x720")]
     pub(super) size: (usize, usize),
     /// Start with these overlays on, such as collision
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
@@ -62,7 +62,7 @@ pub(crate) struct PlayArgs {
     #[arg(long, value_name = "FILE.json", help_heading = "Testing")]
     pub(super) report: Option<PathBuf>,
     /// Draw the last tick; implies --headless
-    #[arg(long, value_name = "FILE.png", help_heading = "Testing")]
+    #[arg(long, value_name = "FILE.png", value_parser = png_path(), help_heading = "Testing")]
     pub(super) screenshot: Option<PathBuf>,
 
     /// Let the computer drive your kart
@@ -92,7 +92,7 @@ pub(crate) struct PlayArgs {
     #[arg(long, help_heading = "Racing")]
     mirror: bool,
     /// Draw the lines driven from above, with falls and stalls marked
-    #[arg(long, value_name = "FILE.png", help_heading = "Racing")]
+    #[arg(long, value_name = "FILE.png", value_parser = png_path(), help_heading = "Racing")]
     pub(super) map: Option<PathBuf>,
 }
 

@@ -16,14 +16,10 @@ use cartwheel_library::{Status, load, to_json};
 
 pub(crate) use self::args::PlayArgs;
 pub(crate) use self::sources::Sources;
-use crate::destination::{extension, write_whole};
+use crate::destination::write_whole;
 use crate::report::{self, Outcome, complain, say};
 
 pub(crate) fn run(args: &PlayArgs) -> Result<Outcome> {
-    for picture in [&args.screenshot, &args.map].into_iter().flatten() {
-        let is_png = extension(picture) == "png";
-        ensure!(is_png, "{}: a picture's name must end in .png", picture.display());
-    }
     let outputs = [&args.record, &args.report, &args.screenshot, &args.map].into_iter().flatten();
     ensure!(
         outputs.clone().collect::<BTreeSet<_>>().len() == outputs.count(),
