@@ -19,6 +19,18 @@ fn a_dump_is_drawn_through_the_cache_at_the_size_asked_for() {
 }
 
 #[test]
+fn a_level_shows_without_the_parts_that_were_left_out_but_not_without_one_that_is_lost() {
+    let scratch = with_a_course();
+    let mut convert = scratch.command("convert --include DB01 -o hub");
+    assert!(convert.arg(DEMO.join("demo.cue")).output().unwrap().status.success());
+    assert!(!scratch.path("hub/DATA/DB00/TEMPLATE.BIN.json").exists());
+    let view = "view hub --overlay collision,posts --size 64 --screenshot a.png";
+    assert!(scratch.run(view, 0).0.contains("Drew DATA/DB01/LEVEL01.BIN"));
+    std::fs::remove_file(scratch.path("hub/DATA/DB01/DB01LP.BIN.json")).unwrap();
+    assert!(scratch.run(view, 1).1.contains("DB01LP.BIN.json"));
+}
+
+#[test]
 fn what_cannot_be_drawn_is_named_with_the_way_out() {
     let scratch = with_a_course();
     scratch.write("track/cut.nkm", &scratch.read("track/course_map.nkm")[..200]);

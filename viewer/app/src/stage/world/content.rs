@@ -92,6 +92,22 @@ impl Content {
         Ok(scene)
     }
 
+    /// A document that another names, unless `--only` or `--include` left it out of the library.
+    fn part<T: Document>(
+        &mut self,
+        library: &Library,
+        document: &str,
+        path: &Option<String>,
+    ) -> Result<Option<T>, LoadError> {
+        let Some(file) = path.as_ref().map(|path| link(document, path)) else { return Ok(None) };
+        let was_written = || library.manifest.assets.iter().any(|it| it.outputs.contains(&file));
+        if !library.path(&file).exists() && !was_written() {
+            self.warnings.push(format!("{file} was left out when the library was made"));
+            return Ok(None);
+        }
+        library.document(&file).map(Some)
+    }
+
     pub(super) fn swap_looks(&mut self) {
         if self.other_look.is_some() {
             std::mem::swap(&mut self.scene, &mut self.other_look);
@@ -146,12 +162,12 @@ impl Content {
     ) -> Result<(), LoadError> {
         let document: CourseDocument = library.document(file)?;
         self.title = document.title;
-        let collision: Option<Kcl> = part(library, file, &document.collision)?;
+        let collision: Option<Kcl> = self.part(library, file, &document.collision)?;
         self.layers.extend(collision.as_ref().map(course::collision));
         self.scene = Some(self.read_scene(library, &link(file, &document.scene))?);
         let map = match map {
             Some(map) => Some(library.document(map)?),
-            None => part(library, file, &document.map)?,
+            None => self.part(library, file, &document.map)?,
         };
         match map {
             Some(map) => self.add_map(&map),
@@ -217,15 +233,16 @@ impl Content {
         let mut document: LevelDocument = library.document(file)?;
         let parts = document.parts.clone();
         let rooms: Level = library.document(&link(file, &parts.rooms))?;
-        let placements: Placements = part(library, file, &parts.placements)?.unwrap_or_default();
-        if let Some(field) = part(library, file, &parts.collision)? {
+        let placements: Placements =
+            self.part(library, file, &parts.placements)?.unwrap_or_default();
+        if let Some(field) = self.part(library, file, &parts.collision)? {
             self.add_field(library, file, &field)?;
         }
         let scene = self.read_scene(library, &link(file, &parts.scene))?;
 
         // The document sums up the placements as they were converted, and they may have been edited.
-        let mut templates = part(library, file, &parts.templates)?.unwrap_or_default();
-        let models: ModelList = part(library, file, &parts.models)?.unwrap_or_default();
+        let mut templates = self.part(library, file, &parts.templates)?.unwrap_or_default();
+        let models: ModelList = self.part(library, file, &parts.models)?.unwrap_or_default();
         let mut boxes = models.models.into_iter().map(|(id, model)| (id, model.boxes)).collect();
         let shared = Shared { templates: &mut templates, boxes: &mut boxes };
         let stage = Stage::load(document.level, &rooms, &placements, shared, &mut Warnings::new());
@@ -263,14 +280,6 @@ impl Content {
         (self.scene, self.title) = (Some(scene), document.title);
         Ok(())
     }
-}
-
-fn part<T: Document>(
-    library: &Library,
-    document: &str,
-    path: &Option<String>,
-) -> Result<Option<T>, LoadError> {
-    path.as_ref().map(|path| library.document(&link(document, path))).transpose()
 }
 
 /// An eye behind and above something that faces `way`, and the way to a place ahead of that.
