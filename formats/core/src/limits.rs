@@ -79,14 +79,6 @@ pub const PREVIEW_PIXELS: usize = 1 << 30;
 /// Warnings kept for one file.
 pub const WARNINGS: usize = 200;
 
-/// Refuses a `count` of `what` that is above `limit`.
-pub fn check(count: usize, limit: usize, what: impl Display) -> Result<()> {
-    if count > limit {
-        return Err(Error::over_limit(format!("{count} {what}, where the limit is {limit}")));
-    }
-    Ok(())
-}
-
 /// Nodes and listed prisms in one collision octree, counting each list once.
 pub const OCTREE_ENTRIES: usize = 1 << 23;
 
@@ -95,3 +87,11 @@ pub const TEXT_BYTES: usize = 16 << 20;
 
 /// Files and directories on one disc.
 pub const DISC_FILES: usize = 65_536;
+
+/// Refuses a `count` of `what` that is above `limit`.
+pub fn check(count: usize, limit: usize, what: impl Display) -> Result<()> {
+    if count > limit {
+        return Err(Error::over_limit(format!("{count} {what}, where the limit is {limit}")));
+    }
+    Ok(())
+}
