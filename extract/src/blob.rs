@@ -80,6 +80,11 @@ impl Blob {
         }
     }
 
+    /// Whether its first byte is the very same one as `other`'s.
+    pub(crate) fn starts_at(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && self.start == other.start
+    }
+
     /// How many bytes there are.
     pub fn len(&self) -> u64 {
         self.len

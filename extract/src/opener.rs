@@ -26,7 +26,7 @@ pub(crate) fn open_file(entry: &mut Entry, spool: &Spool) {
     let len: u64 = files.map(Blob::len).sum();
     let byte_limit = limits::UNPACKED_BYTES + len.saturating_mul(limits::UNPACKED_RATIO);
     let opener = Opener { spool, byte_limit, bytes: 0.into(), members: 0.into() };
-    opener.open(entry, 0);
+    opener.open(entry, None, 0);
     // Which member met the limit depends on timing, but that one did does not. So all are refused.
     if let Err(error) = opener.charge(0) {
         entry.children.clear();
@@ -48,9 +48,17 @@ impl Opener<'_> {
         Ok(())
     }
 
-    fn open(&self, entry: &mut Entry, depth: usize) {
-        let identified = self.charge(0).and_then(|()| identify(entry, self));
-        let opened = identified.and_then(|()| self.open_members(entry, depth));
+    fn open(&self, entry: &mut Entry, container: Option<&Entry>, depth: usize) {
+        let opened = self.charge(0).and_then(|()| {
+            identify(entry, self)?;
+            if container.is_some_and(|container| is_its_container_again(entry, container)) {
+                return Err(Error::malformed(
+                    0,
+                    "it starts where its container does, and so holds itself",
+                ));
+            }
+            self.open_members(entry, depth)
+        });
         if let Err(error) = opened {
             entry.error.get_or_insert(error);
         }
@@ -82,7 +90,7 @@ impl Opener<'_> {
 
         let open = |mut member: Member| {
             if matches!(member.entry.format, Format::Unknown | Format::Cue) && !member.is_lost() {
-                self.open(&mut member.entry, depth + 1);
+                self.open(&mut member.entry, Some(entry), depth + 1);
             } else if member.entry.format == Format::Blz {
                 self.open_members(&mut member.entry, depth + 1)
                     .unwrap_or_else(|error| member.entry.error = Some(error));
@@ -95,4 +103,13 @@ impl Opener<'_> {
         entry.children = tree::assemble(members.into_par_iter().map(open).collect());
         Ok(())
     }
+}
+
+/// One zeroed offset gives a member its container's own table, which would list it without end.
+fn is_its_container_again(member: &Entry, container: &Entry) -> bool {
+    if member.format.is_disc() {
+        return member.first_sector == Some(0);
+    }
+    let has_a_table = matches!(member.format, Format::Nds | Format::Sdat);
+    has_a_table && member.format == container.format && member.content.starts_at(&container.content)
 }

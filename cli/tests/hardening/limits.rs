@@ -68,7 +68,20 @@ fn a_cartridge_that_holds_itself_is_refused() {
         put(&mut rom, record, 0);
         put(&mut rom, record + 4, length);
     }
-    assert!(refusal("self.nds", &rom).contains("over a limit"));
+    assert_eq!(refusal("self.nds", &rom).matches("holds itself").count(), 2);
+}
+
+#[test]
+fn archives_that_list_one_another_twice_are_refused() {
+    let doubled = |inner: Vec<u8>, _| {
+        let mut archive = narc::write(&[("a", &inner[..]), ("b", &[])]).unwrap();
+        let first = archive.windows(4).position(|tag| tag == b"BTAF").unwrap() + 12;
+        archive.copy_within(first..first + 8, first + 8);
+        archive
+    };
+    assert!(
+        refusal("twice.narc", &(0..30).fold(b"text".to_vec(), doubled)).contains("500000 files")
+    );
 }
 
 #[test]

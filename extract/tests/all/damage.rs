@@ -1,8 +1,9 @@
 //! Cut, damaged and oversized inputs.
 
-use cartwheel_core::ErrorKind;
+use cartwheel_core::{ErrorKind, Writer};
 use cartwheel_extract::{open_bytes, walk};
 use cartwheel_nitro::narc;
+use cartwheel_nitro::rom::Header;
 use proptest::prelude::*;
 
 use crate::samples::*;
@@ -42,6 +43,25 @@ fn what_survives_a_cut_is_kept_whatever_the_name() {
 fn a_cartridge_cut_in_its_header_does_not_hold_itself() {
     let files = listing("x", &rom()[..0x1F0]);
     assert_eq!(files.iter().filter(|file| file.ends_with("nds!")).count(), 1, "{files:?}");
+}
+
+#[test]
+fn a_member_that_is_its_own_container_costs_only_itself() {
+    let mut cartridge = rom();
+    let first_start = Header::read(&cartridge).unwrap().allocations.offset as usize;
+    cartridge[first_start..][..4].fill(0);
+    let files = listing("x", &cartridge);
+    assert_eq!(files[files.len() - 2..], ["x/data/x.carc nds!", "x/data/y unknown"]);
+
+    // Two files that are the whole archive would double the tree at each level.
+    let mut sounds = Writer::new();
+    sounds.bytes(b"SDAT\xFF\xFE\0\x01").put([0x94_u32, 0x2_0040, 0, 0, 0x40, 0x28, 0x68, 0x2C]);
+    sounds.zeros(24).bytes(b"INFO").put(0x28_u32).zeros(32);
+    sounds.bytes(b"FAT ").put([0x2C_u32, 2, 0, 0x94, 0, 0, 0, 0x94, 0, 0]);
+    assert_eq!(
+        listing("x", &sounds.finish()),
+        ["x sdat", "x/bin folder", "x/bin/file_0000.bin sdat!", "x/bin/file_0001.bin sdat!"]
+    );
 }
 
 #[test]

@@ -242,3 +242,15 @@ fn a_track_may_be_a_wav_file_of_cd_audio() {
     assert_eq!(track(&wave(44_100)[..3000]), Err("My Song.wav is cut".to_owned()));
     assert!(track(&wave(48_000)).unwrap_err().contains("does not hold CD audio"));
 }
+
+#[test]
+fn a_file_that_starts_at_sector_0_is_not_opened_as_the_disc_again() {
+    let mut bin = builder().finish("a.bin").unwrap().bin;
+    let record = bin.windows(6).position(|name| name == b"LONG;1").unwrap() - 33;
+    bin[record + 2..][..8].fill(0);
+    let tree = [open_bytes("", bin)];
+    let failed: Vec<_> = walk(&tree).filter(|(_, entry)| entry.error.is_some()).collect();
+    let [(source, file)] = &failed[..] else { panic!("{} failed", failed.len()) };
+    assert!(source == "Z/LONG" && file.children.is_empty());
+    assert!(file.error.as_ref().unwrap().message().contains("holds itself"));
+}
