@@ -180,6 +180,9 @@ impl Animations {
             let name = format!("animation {id}");
             let records = Reader::new(files.frames)
                 .at(usize::from(first) * RECORD_BYTES, "its frames")
+                .and_then(|mut rest| {
+                    rest.take(usize::from(count) * RECORD_BYTES, "its list of frames")
+                })
                 .and_then(|mut frames| frames.list::<[u16; 4]>(count.into(), "a frame"));
             let Some(records) = warnings.salvage(records, &name) else { continue };
             items += records

@@ -74,7 +74,7 @@ impl Face {
 
 /// Calls `face` with the kind of each face, until the group that ends the mesh.
 pub(crate) fn read_groups(
-    mut reader: Reader,
+    reader: &mut Reader,
     mut face: impl FnMut(u16, &mut Reader) -> Result<()>,
 ) -> Result<()> {
     loop {
@@ -82,7 +82,7 @@ pub(crate) fn read_groups(
         if kind == END {
             return Ok(());
         }
-        (0..reader.u16("a group's count")?).try_for_each(|_| face(kind, &mut reader))?;
+        (0..reader.u16("a group's count")?).try_for_each(|_| face(kind, reader))?;
     }
 }
 

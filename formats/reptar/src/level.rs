@@ -253,7 +253,7 @@ fn read_mesh(
 ) -> Result<()> {
     let (_link, _bounds, count, groups): (u32, Bounds, u32, u32) = mesh.read("a mesh's header")?;
     let vertices: Vec<Vertex> = mesh.list(count as usize, "a vertex")?;
-    read_groups(mesh.at(groups as usize, "the faces")?, |kind, reader| {
+    read_groups(&mut mesh.at(groups as usize, "the faces")?, |kind, reader| {
         let corner_count = match kind {
             TRIANGLES => 3,
             QUADS => 4,

@@ -13,6 +13,8 @@ use crate::texture::{Blend, Texture};
 
 const MAGIC: [u8; 4] = 0xc0de_0001_u32.to_le_bytes();
 const HEADER_BYTES: usize = 32;
+const BOX_BYTES: usize = 16;
+const PLAIN_FACE_BYTES: usize = 12;
 /// A face names its vertices and colours by a byte.
 const REACHABLE: usize = 256;
 
@@ -86,10 +88,16 @@ impl Model {
 
     /// Reads a `.CMD` file.
     pub fn read(bytes: &[u8], warnings: &mut Warnings) -> Result<Self> {
-        Self::read_at(Reader::new(bytes), "the model", warnings)
+        Self::read_at(Reader::new(bytes), "the model", &mut 0, warnings)
     }
 
-    fn read_at(start: Reader, name: &str, warnings: &mut Warnings) -> Result<Self> {
+    /// Adds to `work` its boxes and the faces that it passed, even if it fails.
+    fn read_at(
+        start: Reader,
+        name: &str,
+        work: &mut usize,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
         let header: Header = { start }.read("a model's header")?;
         let array = |offset: u32, count: u16, what| {
             start.at(if count == 0 { 0 } else { offset as usize }, what)
@@ -100,12 +108,17 @@ impl Model {
                 .list(reachable(header.vertex_count), "a vertex")?;
         let colors: Vec<([u8; 3], u8)> = array(header.colors, header.color_count, "the colours")?
             .list(reachable(header.color_count), "a colour")?;
-        let boxes = array(header.boxes, header.box_count, "the boxes")
-            .and_then(|mut boxes| boxes.list(header.box_count.into(), "a box"));
+        let boxes = array(header.boxes, header.box_count, "the boxes").and_then(|mut boxes| {
+            let count = header.box_count.into();
+            boxes.take(count * BOX_BYTES, "the list of boxes")?.list(count, "a box")
+        });
         let boxes = warnings.salvage(boxes, format_args!("the collision of {name}"));
+        let boxes: Vec<Bounds> = boxes.unwrap_or_default();
+        *work += boxes.len();
 
         let (mut faces, mut stored_faces, mut greyed) = (Vec::new(), 0, 0);
-        read_groups(start.at(header.groups as usize, "the faces")?, |bits, reader| {
+        let mut groups = start.at(header.groups as usize, "the faces")?;
+        let whole = read_groups(&mut groups, |bits, reader| {
             let kind = Kind::from_bits(bits);
             if !(0x20..0x40).contains(&bits) || bits % 4 != 0 {
                 return Err(reader.malformed(format!("{bits:#x} is no kind of face")));
@@ -136,14 +149,15 @@ impl Model {
                 is_shaded: kind.is_shaded(),
             }));
             Ok(())
-        })?;
+        });
+        *work += groups.position() / PLAIN_FACE_BYTES;
+        whole?;
         if let lost @ 1.. = stored_faces - faces.len() {
             warnings.push(format!("{name} loses {lost} of its faces, which name missing vertices"));
         }
         if greyed != 0 {
             warnings.push(format!("{name} lacks the colour of {greyed} of its corners"));
         }
-        let boxes = boxes.unwrap_or_default();
         Ok(Self { faces, boxes, radius: header.radius, is_fallback: false })
     }
 
@@ -214,14 +228,14 @@ impl Models {
                 warnings.push(format!("two models have the id {}; the first is kept", entry.id()));
             }
         }
-        let (mut models, mut total) = (BTreeMap::new(), 0);
+        let (mut models, mut work) = (BTreeMap::new(), 0);
         for (id, offset) in offsets {
             let name = format!("model {id}");
             let start = reader.at(reader.position() + offset, "the model");
-            let model = start.and_then(|start| Model::read_at(start, &name, warnings));
+            let model = start.and_then(|start| Model::read_at(start, &name, &mut work, warnings));
+            // Every id may lead to one long model, whether that is whole or not.
+            limits::check(work, limits::FACES, "faces and boxes")?;
             let Some(model) = warnings.rescue(model, name) else { continue };
-            total += model.faces.len() + model.boxes.len();
-            limits::check(total, limits::FACES, "faces and boxes")?;
             models.insert(id, Model { is_fallback: offset == 0, ..model });
         }
         Ok(Self(models))

@@ -1,6 +1,6 @@
 //! Models, skeletons, animations and the state tables.
 
-use cartwheel_core::{Fx16, Result, Warnings};
+use cartwheel_core::{ErrorKind, Fx16, Result, Warnings};
 use cartwheel_psx::executable::Executable;
 use cartwheel_reptar::animation::{
     AnimationFiles, Animations, Frame, FrameEvents, RootKey, RotationKey,
@@ -59,6 +59,15 @@ fn a_bad_model_costs_only_itself() {
         ["model 502 is left out: malformed at offset 0x8c: 0x21 is no kind of face"]
     );
     survives_damage(Models::read, &self::models());
+}
+
+#[test]
+fn models_that_share_faces_with_no_end_meet_the_limit() {
+    let table = (0..2048_u32).flat_map(|id| (id << 21).to_le_bytes());
+    let file =
+        [typed("0100dec0 0008 0000"), table.collect(), typed("@1c 20000000 @10000")].concat();
+    let error = Models::read(&file, &mut Warnings::new()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OverLimit);
 }
 
 /// Slot 1: a root, an arm on it with a hand, and a leg on the root. Channel 9 turns the arm.
@@ -125,6 +134,15 @@ fn the_published_keys_decode() {
     let keys = typed("00c0fe2f 00000008 ffbf0000 0300004a 00000090 00000000");
     assert_eq!(all.write().unwrap().keys, keys);
     survives_damage(read_animations, &animation_files());
+}
+
+#[test]
+fn an_animation_that_leaves_its_file_is_not_read_up_to_the_end() {
+    let mut files = animation_files();
+    files[10..12].fill(0xFF);
+    let (_, warnings) = read_warned(read_animations, &files);
+    let expected = "offset 0x8: its list of frames needs 524280 bytes, but only 16 remain";
+    assert!(warnings[0].ends_with(expected), "{warnings:?}");
 }
 
 fn frame(duration: u16, offset: [i16; 3], turns: &[(u8, f32)]) -> Frame {
