@@ -68,8 +68,14 @@ fn packed(PackArgs { input, base, output }: &PackArgs) -> Result<Packed> {
         &if input.ends_with(MANIFEST_NAME) { input.with_file_name(".") } else { input.clone() };
     let base = open_inputs(base.as_slice(), None)?;
     let library = input.is_dir().then(|| pack::library_around(input)).flatten();
-    let is_a_cartridge = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("nds"));
+    let is_called = |ending| output.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
     Ok(match (input.is_dir(), base.first()) {
+        // It would take the place of the dump that it was meant to go into.
+        (false, None) if ["nds", "narc", "carc"].into_iter().any(is_called) => bail!(
+            "{} makes one file, not all of {}; pack its library with --base for that",
+            input.display(),
+            output.display()
+        ),
         (false, None) => pack::document(input)?,
         (false, Some(_)) => {
             bail!("--base goes with a library or a folder, and {} is one file", input.display())
@@ -82,7 +88,7 @@ fn packed(PackArgs { input, base, output }: &PackArgs) -> Result<Packed> {
             "{} holds converted files, so --base must name the dump that their edits go into",
             input.display()
         ),
-        (true, None) if is_a_cartridge => {
+        (true, None) if is_called("nds") => {
             bail!("a cartridge is made from another, which --base must name")
         }
         (true, None) => pack::folder(input, output)?,

@@ -148,6 +148,32 @@ fn edits_go_into_a_copy_of_the_cartridge_and_nothing_else_moves() {
 }
 
 #[test]
+fn no_edit_is_passed_over_in_silence() {
+    let scratch = library();
+    edit(&scratch, MAP, |map| map["stage"]["laps"] = json!(1));
+    scratch.write("out/data/Main2D.carc/demoFont.NFTR.png", &rainbow(8, 8));
+    // The manifest now lists the outputs of neither.
+    scratch.run("convert game.nds -o out --only bmg", 0);
+    fs::remove_file(scratch.path(&format!("out/{MESSAGES}.json"))).unwrap();
+    for added in ["course_model.nsbmd", "second.nkm.json", "course_map.nkm.json.bak", "notes.json"]
+    {
+        scratch.write(&format!("out/{COURSE}/{added}"), b"mine");
+    }
+    let (_, errors) = scratch.run("pack out --base game.nds -o new.nds", 0);
+    assert_eq!(differing(&CARTRIDGE, &scratch.read("new.nds")), [MAP]);
+    let named: Vec<_> = errors.lines().map(|line| line.split(": ").nth(1).unwrap()).collect();
+    assert_eq!(
+        named,
+        [
+            "data/Main2D_us.carc/common.bmg.json",
+            "data/Main2D.carc/demoFont.NFTR.png",
+            "data/Course/demo.carc/course_model.nsbmd",
+            "data/Course/demo.carc/second.nkm.json",
+        ]
+    );
+}
+
+#[test]
 fn a_packed_course_and_a_packed_effect_show_in_play() {
     let scratch = library();
     edit(&scratch, MAP, |map| map["stage"]["laps"] = json!(1));
@@ -260,6 +286,7 @@ fn what_does_not_fit_is_refused_by_field_and_range() {
         ("out --base out/manifest.json -o a.nds", "must be a cartridge"),
         ("out/data -o a.carc", "holds converted files, so --base must name"),
         ("game.nds -o a.nkm", "pack takes the .json"),
+        (&format!("out/{MAP}.json -o game.nds"), "makes one file, not all of game.nds"),
     ] {
         assert!(scratch.run(&format!("pack {arguments}"), 2).1.contains(complaint), "{arguments}");
     }

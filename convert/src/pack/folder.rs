@@ -61,6 +61,11 @@ pub fn folder_into(path: &Path, base: &Entry, output: &Path) -> Result<Packed, E
     base::apply(base, edits, &mut packed).map(|()| packed)
 }
 
+/// The path of every file below a folder, but for litter.
+pub(super) fn paths_below(folder: &Path) -> Result<impl Iterator<Item = String>, Error> {
+    Ok(Lister { output: None }.files(folder, "", 0, false)?.into_iter().map(|(path, _)| path))
+}
+
 fn is_called_archive(path: &Path) -> bool {
     is_called(path, "narc") || is_called(path, "carc")
 }
