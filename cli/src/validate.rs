@@ -121,6 +121,9 @@ fn print(out: &mut impl Write, report: &Report, args: &ValidateArgs) -> io::Resu
         .iter()
         .try_for_each(|it| line(format!("{}: {}", it.change.name(), it.source)))?;
     line(match (report.failures() - report.changes.len(), report.changes.len()) {
+        (0, 0) if all.passed + all.warned == 0 => {
+            "Nothing was checked, as no file is of a known format. To check edited JSON, pack it first.".into()
+        }
         (0, 0) if args.verbose => "Nothing failed.".into(),
         (0, 0) => "Nothing failed. --verbose lists any warnings.".into(),
         (0, changes) => format!(

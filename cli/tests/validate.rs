@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use cartwheel_core::Warnings;
 use cartwheel_mkds::nkm::{Index, Nkm};
+use cartwheel_nitro::rom::Cartridge;
 use cartwheel_nitro::spa::Spa;
 use serde_json::{Value, json};
 
@@ -136,6 +137,8 @@ fn damage_fails_with_its_path_and_its_place() {
         assert!(out.contains(line), "{line}:\n{out}");
     }
     assert!(!out.contains('\u{1b}'));
+    scratch.run("convert damaged/whole.nkm -o library", 0);
+    assert!(scratch.run("validate library", 0).0.contains("Nothing was checked"));
 }
 
 #[test]
@@ -325,4 +328,23 @@ fn a_course_that_cannot_be_raced_is_told() {
     let report = report(&scratch, "files/data/Course/demo.carc", 0);
     let (verdict, detail) = checks(&report)["play demo"];
     assert!(verdict == "warned" && detail.contains("start"), "{detail}");
+}
+
+#[test]
+fn a_retail_course_or_level_that_cannot_be_played_fails() {
+    let scratch = extracted(&CARTRIDGE);
+    let mut map = Nkm::read(&scratch.read(MAP), &mut Warnings::new()).unwrap();
+    map.starts.clear();
+    scratch.write(MAP, &map.write().unwrap());
+    scratch.run("pack files/data/Course/demo.carc -o course.carc", 0);
+    let mut cartridge = Cartridge::new("TEST", "TEST");
+    cartridge.files = vec![("data/Course/cross_course.carc".into(), scratch.read("course.carc"))];
+    scratch.write("game.nds", &cartridge.write().unwrap());
+    let raced = report(&scratch, "game.nds --retail", 1);
+    assert_eq!(checks(&raced)["play cross_course"].0, "failed");
+
+    let scratch = extracted(&DISC);
+    scratch.write("files/DATA/DB01/LEVEL01.COL", b"cut");
+    let played = report(&scratch, "files --retail", 1);
+    assert_eq!(checks(&played)["play 1"].0, "failed");
 }

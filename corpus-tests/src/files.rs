@@ -128,3 +128,31 @@ fn dangling(asset: &Asset, bytes: &[u8]) -> Result<Vec<Finding>> {
     let verdict = if is_leftover(&asset.source) { Verdict::Warned } else { Verdict::Failed };
     Ok(faults.into_iter().map(|fault| Finding::new(Stage::References, verdict, fault)).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use cartwheel_extract::{Blob, Store};
+
+    use super::*;
+    use crate::outputs::Inspector;
+
+    #[test]
+    fn an_output_that_does_not_load_fails_its_file_and_one_that_is_lost_warns() {
+        let folder = tempfile::tempdir().unwrap();
+        let inspector = Inspector::new(folder.path());
+        inspector.put("a.glb", b"glTF").unwrap();
+        let mut outputs = inspector.finish();
+        let linking = Inspected { links: vec!["b.png".into()], ..Inspected::default() };
+        outputs.insert("a.json".into(), linking);
+
+        let mut asset = Asset::new("a".into(), Format::Tmd, Status::Converted);
+        asset.outputs = vec!["a.glb".into(), "a.json".into()];
+        let report = check_file(&asset, &Entry::new("a", Format::Tmd, Blob::default()), &outputs);
+        let found: Vec<_> = report.findings.iter().map(|it| (it.stage, it.verdict)).collect();
+        assert_eq!(
+            found,
+            [(Stage::ReadBack, Verdict::Failed), (Stage::References, Verdict::Warned)]
+        );
+        assert_eq!(report.verdict, Verdict::Failed);
+    }
+}
