@@ -440,3 +440,11 @@ fn a_restart_shows_an_edit_and_keeps_the_progress() {
     }
     assert_eq!(window.player.session().report()["pieces"], 1);
 }
+
+#[test]
+fn a_level_whose_song_starts_with_it_has_that_song_after_another_load() {
+    let mut window = Window::open(&LIBRARY, "22");
+    window.tap(&[Key::Backspace, Key::ArrowLeft, Key::Space, Key::F2]);
+    // Two seconds of sound, by which the menu's effects are long over.
+    assert!((0..44).all(|_| window.is_heard()));
+}

@@ -203,6 +203,8 @@ impl Audio {
                 }
             }
             Event::Song(number) => self.choose_song(files, Some(number), mixer),
+            // The last level's song was stopped just before.
+            Event::LevelStarted(_) => self.choose_song(files, self.bank.first_song, mixer),
             Event::StopMusic => self.choose_song(files, None, mixer),
             _ => {}
         }

@@ -19,7 +19,7 @@ use self::audio::Audio;
 use self::files::Files;
 use self::menu::{FIRST_HOLE, Item, Menu, Page};
 use self::saves::Saves;
-use self::show::Show;
+use self::show::{CREDITS, Show};
 use crate::library::Library;
 use crate::play::{Binding, Buttons, Controls, Error, Game, Kind, Playable, Setup, Start, View};
 use crate::sound::Mixer;
@@ -88,6 +88,7 @@ pub(crate) fn start(start: &Start) -> Result<Box<dyn Game>, Error> {
         held: Buttons::empty(),
         stale: Buttons::empty(),
         is_fresh: true,
+        lacks_told: 0,
         seed: setup.seed,
         logic,
         files,
@@ -132,6 +133,8 @@ struct Reptar {
     events: Vec<Event>,
     outcomes: Vec<(u8, Outcome)>,
     notices: Vec<String>,
+    /// How many of the things that the level lacks have had a notice. Play can find more.
+    lacks_told: usize,
     show: Option<Show>,
     audio: Audio,
 }
@@ -149,12 +152,14 @@ impl Reptar {
         for &event in self.logic.events() {
             match event {
                 Event::LevelEnded { level, outcome } => self.outcomes.push((level, outcome)),
-                Event::LevelStarted(level) if level != OPENING_STAGE || self.front.is_none() => {
-                    let lacks = self.logic.missing().iter();
-                    self.notices.extend(lacks.map(|it| format!("Level {level} lacks {it}.")));
-                }
+                Event::LevelStarted(_) => self.lacks_told = 0,
                 _ => {}
             }
+        }
+        let (level, lacks) = (self.logic.level(), self.logic.missing());
+        let untold = lacks.iter().skip(std::mem::replace(&mut self.lacks_told, lacks.len()));
+        if level != OPENING_STAGE || self.front.is_none() {
+            self.notices.extend(untold.map(|it| format!("Level {level} lacks {it}.")));
         }
         self.events.extend(self.logic.events());
         if let Some(show) = &mut self.show {
@@ -261,6 +266,11 @@ impl Reptar {
             )
         {
             buttons |= Buttons::SOUTH;
+        }
+        // The logic allows for the whole of the game's movie, which a library may not have.
+        if matches!(*self.logic.screen(), Screen::Credits { tick } if tick >= self.files.movie_ticks(CREDITS))
+        {
+            buttons = self.logic.dismissal().buttons;
         }
 
         self.resume_with(|logic| logic.tick(Controls { buttons, stick }));

@@ -9,7 +9,7 @@ mod stick;
 mod tests;
 
 use cartwheel_reptar::placement;
-use cartwheel_reptar::template::{Template, TemplateFlags};
+use cartwheel_reptar::template::{Template, TemplateFlags, TouchRoutine};
 
 pub(crate) use posts::{Post, Route};
 
@@ -170,8 +170,10 @@ impl World {
             _ => (Mode::Idle, Habits::empty()),
         };
         (mind.mode, mind.usual_mode, mind.habits) = (mode, mode, habits);
-        if matches!(own.character, character::ROBOT | character::SHADOW) {
-            self[id].traits |= TemplateFlags::NOT_SOLID;
+        match own.character {
+            character::ROBOT | character::SHADOW => self[id].traits |= TemplateFlags::NOT_SOLID,
+            character::MR_FRIEND => self[id].on_touch = TouchRoutine::HitCharacter,
+            _ => {}
         }
     }
 

@@ -49,6 +49,7 @@ impl Game {
     fn carry_out(&mut self, order: Order) {
         let world = &mut self.world;
         match order {
+            Order::Tell(Happening::Started) => self.start_level(),
             Order::Tell(happening) => world.tell(happening),
             Order::Damage(actor, amount) => world.take_damage(actor, amount),
             Order::EnterRoom(room) => world.enter_room(room),
@@ -96,6 +97,16 @@ impl Game {
                 }
             }
             Order::Travel(level) => self.travel(level),
+        }
+    }
+
+    /// A placement may be off the floor, since its level's opening or its rules move the player.
+    fn start_level(&mut self) {
+        let world = &mut self.world;
+        world.tell(Happening::Started);
+        world.inform(&mut *self.rules);
+        if !world.scene.field.admits(world.position(world.player)) {
+            world.missing.push("a floor where the player starts".to_owned());
         }
     }
 

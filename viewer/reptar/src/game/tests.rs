@@ -113,6 +113,19 @@ fn a_level_that_lacks_what_its_rules_need_says_so_and_can_be_walked() {
     let mut player = Stage::hall_of(13, 1).play();
     assert_eq!(player.missing(), ["character 600", "post 50", "room 20"]);
     player.run_to([0, 5000]);
+    for level in (2..=7).chain(9..=12).chain(15..=18).chain([20, 21]).chain(23..=31) {
+        let mut player = Stage::hall_of(level, 1).play();
+        assert_ne!(player.missing(), [""; 0], "level {level}");
+        player.run_to([0, 5000]);
+        assert_eq!((player.level(), player.outcome()), (level, None));
+    }
+}
+
+#[test]
+fn a_level_with_no_floor_under_its_player_says_so() {
+    let mut stage = Stage::hall();
+    stage.data.placements.objects[0].position = [50_000, 0, 0];
+    assert_eq!(stage.play().missing(), ["a floor where the player starts"]);
 }
 
 #[test]

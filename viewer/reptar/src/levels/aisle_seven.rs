@@ -44,6 +44,7 @@ const LINE_OF_AIM: Vector = Vector::new(0, 1024, 24000);
 const AISLES_START: Vector = Vector::new(45476, 779, 14446);
 const LOBSTERS: [u16; 9] = [83, 84, 85, 86, 2007, 2008, 2009, 2010, 2011];
 const WIDE_LOBSTERS: [u16; 3] = [2008, 2009, 2010];
+const WIDE_LOBSTERS_REACH: i32 = 1000;
 const CAN: (u16, u16) = (777, 53);
 const BACK_ROOM_SCRIPT: u8 = 1;
 const BACK_ROOM: (usize, u8) = (36, 86);
@@ -186,7 +187,7 @@ impl Rules for AisleSeven {
                     world.scene.select(|it| WIDE_LOBSTERS.contains(&it.id) && it.figure.is_some())
                 {
                     let max = &mut world[id].boxes[0].max;
-                    (max.x, max.z) = (1000, 1000);
+                    (max.x, max.z) = (WIDE_LOBSTERS_REACH, WIDE_LOBSTERS_REACH);
                 }
             }
             Happening::After(number) if number == BACK_ROOM.1 => {

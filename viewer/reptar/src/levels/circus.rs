@@ -51,6 +51,8 @@ const ANGELICAS_PERCH: Vector = Vector::new(23400, -2480, 40500);
 const CHUCKIES_SEAT: Vector = Vector::new(15664, 860, 40434);
 const SEESAW_HEADING: i32 = 3072;
 const SEESAW_EYE: Vector = Vector::new(27221, -3810, 39229);
+const SEESAW_TARGET: Vector = Vector { y: CHUCKIES_SEAT.y - 1000, ..CHUCKIES_SEAT };
+const SEESAW_LENS: i32 = 512;
 const SEESAW_DRAG: i32 = 8;
 /// The first of the four animations with which Chuckie flies, falls and lands.
 const CHUCKIES_FLIGHT: [(Motion, u16); 4] =
@@ -95,7 +97,7 @@ impl Circus {
     pub(super) fn new(cast: &mut Casting) -> Self {
         let bone = cast.items(Item::Food, "a bone").first().copied().unwrap_or_default();
         BONE_GROUPS.for_each(|group| cast.spots(group, 1));
-        [ANGELICAS_PERCH, CHUCKIES_SEAT].into_iter().for_each(|place| cast.floor(place));
+        cast.floor(CHUCKIES_SEAT);
         cast.template(RAMP);
         cast.template(NET);
         let [tommy, tricycle, angelica, chuckie] =
@@ -153,7 +155,7 @@ impl Circus {
         world.show(world.object_of(self.chuckie));
         world.place_facing(self.chuckie, CHUCKIES_SEAT, SEESAW_HEADING);
         world.unschedule(world.object_of(self.chuckie));
-        world.camera.set(SEESAW_EYE, CHUCKIES_SEAT - Vector::down(1000), 512, &world.scene);
+        world.camera.set(SEESAW_EYE, SEESAW_TARGET, SEESAW_LENS, &world.scene);
     }
 
     fn launch_chuckie(&mut self, world: &mut World, shot: Shot) {

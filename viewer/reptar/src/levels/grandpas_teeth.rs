@@ -10,7 +10,7 @@ use crate::characters::{Habits, Mode};
 use crate::hud::{Gauge, Readout};
 use crate::maths::{HALF_TURN, Vector};
 use crate::scene::Role;
-use crate::world::{ActorId, Happening, Rider, Tuning, World};
+use crate::world::{ActorId, FULL_HEALTH, Happening, Rider, Tuning, World};
 
 const OPENING: u8 = 1;
 const WIN: u8 = 5;
@@ -40,6 +40,16 @@ const PITCH: Pitch = Pitch {
     target_y: -1800,
     field_of_view: 612,
 };
+const MAZE_GEESES_REACH: i32 = 2000;
+/// How high Tommy rides on Spike, and Chuckie on the goose.
+const SADDLES: [i32; 2] = [250, 200];
+/// The bottom of the goose's box while it is ridden.
+const GOOSES_BELLY: i32 = 600;
+/// The goose's range and speed index in the chase and on the court, and Chuckie's speed index.
+const FLEEING: (i32, i32) = (4000, 5);
+const PESTERING: (i32, i32) = (2000, 2);
+const CHUCKIES_PACE: i32 = 4;
+const CHASE_SONG: u8 = 2;
 const COURT_SECONDS: i32 = 130;
 const GOOSES_HEALTH: i32 = 250;
 const CHUCKIES_HEALTH: i32 = 200;
@@ -82,11 +92,11 @@ impl GrandpasTeeth {
             return world.resume_from_checkpoint();
         }
         world.hide_all(&[GATE]);
-        world[self.chuckie].mind.speed_index = 4;
+        world[self.chuckie].mind.speed_index = CHUCKIES_PACE;
         world.follow(self.chuckie, None);
         for goose in world.find_actors(MAZE_GEESE) {
-            world[goose].mind.reach = 2000;
-            world[goose].mind.set_health(255);
+            world[goose].mind.reach = MAZE_GEESES_REACH;
+            world[goose].mind.set_health(FULL_HEALTH);
             WADDLE.0.for_each(|state| {
                 world[goose].body.animator.repertoire.replace(Motion(state), WADDLE.1)
             });
@@ -106,7 +116,7 @@ impl GrandpasTeeth {
         world.recast(self.spike, shapes[1]);
         let player = world.player;
         world[player].rider =
-            is_mounted.then_some(Rider { actor: self.spike, height: 250, turn: 0 });
+            is_mounted.then_some(Rider { actor: self.spike, height: SADDLES[0], turn: 0 });
         let repertoire = &mut world[self.spike].body.animator.repertoire;
         let seated = repertoire.calmest(RIDING.step_by(4).map(|first| repertoire.group(first)));
         if let Some(seated) = seated.filter(|_| is_mounted) {
@@ -121,17 +131,18 @@ impl GrandpasTeeth {
         self.part = Part::Chase;
         self.mount(world, true);
         let object = world.object_of(self.goose);
-        world[object].boxes[0].max.y = 600;
+        world[object].boxes[0].max.y = GOOSES_BELLY;
         let goose = &mut world[self.goose];
-        goose.rider = Some(Rider { actor: self.chuckie, height: 200, turn: HALF_TURN });
-        (goose.mind.range, goose.mind.speed_index, goose.mind.habits) = (4000, 5, Habits::UNHURT);
+        goose.rider = Some(Rider { actor: self.chuckie, height: SADDLES[1], turn: HALF_TURN });
+        (goose.mind.range, goose.mind.speed_index) = FLEEING;
+        goose.mind.habits = Habits::UNHURT;
         (goose.mind.target, goose.mind.health) = (None, goose.mind.full_health);
         // It never gets its bite back, so on the court only pucks hurt Chuckie.
         goose.mind.bite = 0;
         world.set_mode(self.chuckie, Mode::Idle);
         world.unschedule(world.object_of(self.chuckie));
         self.release_goose(world);
-        world.song(2);
+        world.song(CHASE_SONG);
     }
 
     fn release_goose(&self, world: &mut World) {
@@ -145,13 +156,13 @@ impl GrandpasTeeth {
         self.part = Part::Court;
         let goose = &mut world[self.goose];
         (goose.rider, goose.mind.habits) = (None, Habits::BITES);
-        (goose.mind.range, goose.mind.speed_index) = (2000, 2);
+        (goose.mind.range, goose.mind.speed_index) = PESTERING;
         goose.mind.set_health(GOOSES_HEALTH);
         world.follow(self.goose, Some(world.object_of(self.chuckie)));
 
         world.settle(self.chuckie);
         let chuckie = &mut world[self.chuckie].mind;
-        chuckie.speed_index = 4;
+        chuckie.speed_index = CHUCKIES_PACE;
         chuckie.set_health(CHUCKIES_HEALTH);
         chuckie.route.restart_at(COURT_POST);
         world.run_posts(self.chuckie);
@@ -160,6 +171,21 @@ impl GrandpasTeeth {
         world.set_mode(self.spike, Mode::Idle);
         self.toss.begin(world);
         world.start_timer(COURT_SECONDS);
+    }
+
+    fn score(&self, world: &mut World, hit: ActorId) {
+        let is_beaten = world[hit].mind.health == 0;
+        if hit == self.goose {
+            world.sound(GOOSE_HIT_SOUND);
+            if is_beaten {
+                world.win_with(WIN);
+            }
+        } else if hit == self.chuckie {
+            world.say(CHUCKIE_HIT_LINE);
+            if is_beaten {
+                world.cry();
+            }
+        }
     }
 
     fn try_again(&mut self, world: &mut World) {
@@ -197,21 +223,9 @@ impl Rules for GrandpasTeeth {
             }
             Happening::CinematicStarts(number) if number == COURT.1 => self.mount(world, false),
             Happening::After(number) if number == COURT.1 => self.begin_court(world),
-            Happening::Struck { object: Some(id), .. } if id == world.object_of(self.chuckie) => {
-                world.say(CHUCKIE_HIT_LINE)
-            }
-            Happening::Hurt(actor) if actor == self.goose => {
-                world.sound(GOOSE_HIT_SOUND);
-                if world[actor].mind.health == 0 {
-                    world.win_with(WIN);
-                }
-            }
+            Happening::Hurt(actor) if self.toss.is_on => self.score(world, actor),
             Happening::CinematicStarts(WIN) => world.hide_all(&[GOOSE]),
-            Happening::Hurt(actor)
-                if actor == self.chuckie && self.toss.is_on && world[actor].mind.health == 0 =>
-            {
-                world.cry()
-            }
+
             Happening::TimeUp => world.cry(),
             Happening::Recovered => self.try_again(world),
             Happening::OutOfTries if self.part == Part::Court => world.lose_with(LOSS),

@@ -1,6 +1,6 @@
 //! Level 1, the house, from which the doors lead everywhere else.
 
-use super::{Casting, HUB, LAST_LEVEL, MIRRORLAND, Rules, progress_slot};
+use super::{Casting, HUB, LAST_LEVEL, MIRRORLAND, Rules, is_mirror_open, progress_slot};
 use crate::animation::{Limb, Motion};
 use crate::cast::id;
 use crate::characters::{Habits, Mode};
@@ -43,6 +43,8 @@ const UNDRAWS: (u8, u16) = (10, 116);
 const HARD_LEVELS: [u8; 3] = [3, 4, 6];
 const LOCKED_CARD: u16 = 712;
 const TRAINING: u8 = 16;
+/// The room of the house in which nothing is climbed.
+pub(super) const ROOM_WITHOUT_CLIMBS: usize = 4;
 
 const SPIKES_BED: Vector = Vector::new(47762, 727, 32948);
 const SPIKES_HEARING: i32 = 30000;
@@ -105,6 +107,8 @@ impl Hub {
         }
 
         world.progress.has_begun = true;
+        // A game may have been saved between a prize and the piece that it buys.
+        world.order(Order::BuyPieces);
         if world.progress.completed.insert(HUB) && world.progress.earn_piece(&mut world.random) {
             world.order(Order::Message(Message::FirstPiece));
         }
@@ -117,7 +121,7 @@ impl Hub {
                 (Some(Use::PuzzleBoard), _) if world.progress.has_reached_reptar => {
                     Some(Use::Travel { level: LAST_LEVEL, cinematic: None })
                 }
-                (_, Some(MIRRORLAND)) if is_locked => None,
+                (_, Some(MIRRORLAND)) if !is_mirror_open(&world.progress) => None,
                 (_, Some(level)) if is_locked && HARD_LEVELS.contains(&level) => {
                     self.locked.push((id, level));
                     Some(Use::ByRules)
@@ -173,7 +177,7 @@ impl Rules for Hub {
     fn tuning(&self) -> Tuning {
         Tuning {
             takes_damage: false,
-            room_without_climbs: Some(4),
+            room_without_climbs: Some(ROOM_WITHOUT_CLIMBS),
             first_remark: 0,
             ..Tuning::default()
         }

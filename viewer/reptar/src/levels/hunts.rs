@@ -75,17 +75,13 @@ impl Hunt {
         Self { quarry, items, gold, has_gold: false, twins }
     }
 
-    fn left(&self, world: &World) -> i32 {
-        self.items.iter().filter(|&&it| world[it].is_in_play()).count() as i32
-    }
-
     /// Coins are dealt again for each round. Eggs stay where loading put them.
     fn begin_round(&self, world: &mut World) {
         let gold = self.gold.filter(|_| !self.has_gold && !world.is_activity);
         for (objects, group) in
             [(&self.items[..], self.quarry.group), (gold.as_slice(), self.quarry.gold.1)]
         {
-            if self.twins.is_some() || objects.iter().all(|&it| !world[it].is_in_play()) {
+            if self.twins.is_some() || world.count_left(objects) == 0 {
                 objects.iter().for_each(|&it| world.free_spot(it));
                 world.scatter(objects, group);
             }
@@ -124,10 +120,10 @@ impl Rules for Hunt {
             }
             (Happening::Collected(id, _), _) if Some(id) == self.gold => self.has_gold = true,
             // The timer's end decides the win as well as the loss.
-            (Happening::Collected(..), _) if self.left(world) == 0 => {
+            (Happening::Collected(..), _) if world.count_left(&self.items) == 0 => {
                 world.timer = world.timer.and(Some(1))
             }
-            (Happening::TimeUp, twins) if self.left(world) == 0 => {
+            (Happening::TimeUp, twins) if world.count_left(&self.items) == 0 => {
                 twins.into_iter().for_each(|[phil, _]| world.become_player(phil));
                 world.win_with(win);
             }
@@ -159,7 +155,8 @@ impl Rules for Hunt {
     }
 
     fn hud(&self, world: &World) -> Vec<Readout> {
-        let counter = Readout::Counter { of: self.quarry.counter, value: self.left(world) };
+        let counter =
+            Readout::Counter { of: self.quarry.counter, value: world.count_left(&self.items) };
         [counter]
             .into_iter()
             .chain(self.has_gold.then_some(Readout::Icon(self.quarry.icon)))

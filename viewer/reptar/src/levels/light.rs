@@ -1,5 +1,6 @@
 //! Level 12: keep the shadows off with a flashlight, open the refrigerator, and find Spike.
 
+use super::hub::ROOM_WITHOUT_CLIMBS;
 use super::tool::Tool;
 use super::{Casting, Rules};
 use crate::animation::{Limb, Motion};
@@ -120,7 +121,7 @@ impl Light {
 
 impl Rules for Light {
     fn tuning(&self) -> Tuning {
-        Tuning { room_without_climbs: Some(4), detour: 2, ..Tuning::default() }
+        Tuning { room_without_climbs: Some(ROOM_WITHOUT_CLIMBS), detour: 2, ..Tuning::default() }
     }
 
     fn opening(&self, _: &World) -> Vec<u8> {

@@ -29,10 +29,6 @@ struct Set {
 }
 
 impl Set {
-    fn left(&self, world: &World) -> i32 {
-        self.balloons.iter().filter(|&&it| world[it].is_in_play()).count() as i32
-    }
-
     fn put_away(&self, world: &mut World) {
         for &balloon in &self.balloons {
             world.hide(balloon);
@@ -159,7 +155,7 @@ impl Rules for Mirrorland {
                 }
             }
             (Happening::Collected(_, Item::Balloon(_)), Some(index))
-                if self.sets[index].left(world) == 0 =>
+                if world.count_left(&self.sets[index].balloons) == 0 =>
             {
                 self.earn(world, index)
             }
@@ -176,7 +172,7 @@ impl Rules for Mirrorland {
     fn hud(&self, world: &World) -> Vec<Readout> {
         let counter = self.open.filter(|_| world.timer.is_some()).map(|index| Readout::Counter {
             of: Counter::Balloons(index as u8),
-            value: self.sets[index].left(world),
+            value: world.count_left(&self.sets[index].balloons),
         });
         [Readout::BalloonSets(self.sets.each_ref().map(|set| set.is_earned))]
             .into_iter()

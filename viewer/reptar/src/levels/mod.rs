@@ -5,10 +5,8 @@ mod casting;
 mod circus;
 mod cookie_race;
 mod golf;
-mod golfers;
 mod grandpas_teeth;
 mod hide_and_seek;
-mod holes;
 mod hub;
 mod hunts;
 mod keep_away;
@@ -36,8 +34,8 @@ use crate::hud::Readout;
 use crate::progress::Progress;
 use crate::world::{Event, Happening, Order, Tuning, World};
 use casting::Casting;
-pub use golfers::{GOLFERS, Golfer, MOST_GOLFERS, ScoreCard};
-pub(crate) use golfers::{chatter, party};
+pub use golf::golfers::{GOLFERS, Golfer, MOST_GOLFERS, ScoreCard};
+pub(crate) use golf::golfers::{chatter, party};
 
 pub(crate) const HUB: u8 = 1;
 pub(crate) const LAST_LEVEL: u8 = 7;
@@ -45,6 +43,8 @@ pub(crate) const LAST_LEVEL: u8 = 7;
 const GOLF: u8 = 8;
 const FIRST_HOLE: u8 = 25;
 const MIRRORLAND: u8 = 15;
+/// The numbers of story levels won that lead straight on to another level.
+const BONUSES: [(usize, u8); 4] = [(2, 20), (3, MIRRORLAND), (5, 21), (7, 17)];
 
 /// What is particular to a level. The world calls these in the order of its frame.
 pub(crate) trait Rules: Debug + Fingerprint + Send {
@@ -176,14 +176,19 @@ fn is_story(slot: u8) -> bool {
     matches!(slot, 2..=6 | 8..=12)
 }
 
+fn stories_won(progress: &Progress) -> usize {
+    progress.completed.iter().filter(|&&slot| is_story(slot)).count()
+}
+
 /// The level to which a first win leads straight on.
 pub(crate) fn bonus_after(slot: u8, progress: &Progress) -> Option<u8> {
-    match progress.completed.iter().filter(|&&it| is_story(it)).count() {
-        _ if !is_story(slot) => None,
-        2 => Some(20),
-        3 => Some(MIRRORLAND),
-        5 => Some(21),
-        7 => Some(17),
-        _ => None,
-    }
+    let bonus = BONUSES.into_iter().find(|it| it.0 == stories_won(progress));
+    bonus.filter(|_| is_story(slot)).map(|it| it.1)
+}
+
+/// Whether the hub's mirror is a door. A game that is saved on its way to Mirrorland goes on from
+/// the hub, and would otherwise never get there.
+fn is_mirror_open(progress: &Progress) -> bool {
+    let is_due = |(wins, level)| level == MIRRORLAND && stories_won(progress) >= wins;
+    progress.has_entered_mirror || BONUSES.into_iter().any(is_due)
 }

@@ -114,6 +114,8 @@ impl OuterSpace {
         world.mark();
         world.arm(BRIDGE);
         world.arm(GARAGE);
+        // Only a rider starts the elevator, whatever its template says.
+        self.elevator.into_iter().for_each(|(id, ..)| world.remove_trigger(id));
         for &Hatch { object, .. } in &self.hatches {
             let hatch = &mut world[object];
             (hatch.on_use, hatch.mechanism, hatch.trigger_radius) = (None, None, HATCH_RADIUS);
@@ -199,8 +201,9 @@ impl OuterSpace {
             hatch.risen = risen;
         }
         if let Some((id, top, _)) = self.elevator {
-            let is_ridden = world.body().standing_on() == Some(id);
-            if !is_ridden && world[id].position.y - top.y < ELEVATOR_DEPTH / 2 {
+            if world.body().standing_on() == Some(id) {
+                world.schedule(id);
+            } else if world[id].position.y - top.y < ELEVATOR_DEPTH / 2 {
                 world.unschedule(id);
             }
         }

@@ -20,6 +20,8 @@ const MODEL_DOORS: [u16; 2] = [111, 441];
 /// Those that stand for a door that is locked.
 const LOCKS: [u16; 3] = [117, 715, 720];
 
+const SLIP_SOUND: u16 = 169;
+const HINGE_SOUND: u16 = 170;
 const TOSS_SCRIPT: u8 = 3;
 const TOSS_SECONDS: i32 = 30;
 const PLACE: Vector = Vector::new(31189, -1750, -8141);
@@ -158,8 +160,8 @@ impl Rules for Training {
     fn tuning(&self) -> Tuning {
         Tuning {
             scripts_repeat: true,
-            slip_sound: 169,
-            hinge_sounds: [170; 2],
+            slip_sound: SLIP_SOUND,
+            hinge_sounds: [HINGE_SOUND; 2],
             ..Tuning::default()
         }
     }

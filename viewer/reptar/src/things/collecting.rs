@@ -82,6 +82,11 @@ impl World {
         self.scene.select(|object| object.collectible().is_some_and(|it| it.item == item))
     }
 
+    /// How many of some collectibles are still to be taken.
+    pub(crate) fn count_left(&self, items: &[ObjectId]) -> i32 {
+        items.iter().filter(|&&it| self[it].is_in_play()).count() as i32
+    }
+
     pub(crate) fn collect(&mut self, id: ObjectId) {
         let Some(Collectible { item, group }) =
             self[id].collectible().filter(|_| self[id].is_in_play())

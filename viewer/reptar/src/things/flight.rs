@@ -86,6 +86,10 @@ impl World {
         (self[thing].position, self[thing].room) = (position, Some(room));
         let radius = self[thing].first_box().reach().y.max(SMALLEST_RADIUS);
         let (velocity, path) = (throw.velocity(), throw.path);
+        // What was placed on the floor, or in it, would at once rebound from that.
+        if let (Path::Skim | Path::Putt, Some(span)) = (path, self.scene.field.span(position)) {
+            self[thing].position.y = position.y.min(span.floor - radius);
+        }
         self.flights.push(Flight { thing, velocity, path, radius, last_hit: None });
     }
 

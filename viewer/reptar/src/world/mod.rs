@@ -3,6 +3,7 @@
 mod bodies;
 mod commands;
 mod frame;
+mod making;
 mod news;
 mod rooms;
 mod setup;
@@ -11,6 +12,7 @@ mod spots;
 mod tests;
 mod triggers;
 mod tuning;
+mod wardrobe;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Index, IndexMut};
@@ -21,12 +23,12 @@ pub(crate) use commands::READOUT_TIME;
 pub use news::{Event, Outcome};
 pub(crate) use news::{Happening, Order};
 pub(crate) use rooms::{Checkpoint, RoomCues, SEAMLESS};
-use setup::Wardrobe;
 pub(crate) use setup::{Arrival, in_bounds};
 use spots::Spot;
 pub(crate) use triggers::Response;
 use triggers::Triggers;
 pub(crate) use tuning::{RoomCameras, Tuning};
+use wardrobe::Wardrobe;
 
 use crate::animation::Layer;
 use crate::body::{Body, ProbeLine};
@@ -202,8 +204,9 @@ impl World {
         self.scene.all().find(|(_, object)| object.id == id && id != 0).map(|(found, _)| found)
     }
 
+    /// The first character with an id, which a prop may have too.
     pub(crate) fn find_actor(&self, id: u16) -> Option<ActorId> {
-        self[self.find(id)?].actor()
+        self.actors().find(|&actor| self[self.object_of(actor)].id == id && id != 0)
     }
 
     /// Those of these characters that the level has.

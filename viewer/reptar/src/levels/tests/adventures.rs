@@ -220,3 +220,15 @@ fn level_09_turns_a_throw_to_its_target() {
     assert!((way - player.bearing_of(player.object(46).position)).abs() < 40 && way > 240, "{way}");
     assert_eq!(player.player().heading, 0);
 }
+
+#[test]
+fn level_09s_toy_falls_to_a_throw_whatever_its_template_does_at_a_touch() {
+    let mut stage = mr_friend();
+    stage.data.placements.objects[1].position = [0, FEET, 3500];
+    stage.data.templates.templates.values_mut().for_each(|it| it.on_touch = Default::default());
+    stage.toy(60, [0, 0, 700], 300).value(100).template.rolls = true;
+    let mut player = stage.play();
+    player.press(GRAB);
+    player.press(ACTION);
+    assert!(player.wait_until(|it| it.has_heard(Event::Sound(100))) < 10);
+}

@@ -176,3 +176,24 @@ fn level_03s_back_room_is_shut_behind_the_player_until_he_cries() {
         player.wait_until(|it| it.player().health > 0);
     }
 }
+
+#[test]
+fn level_02_is_not_won_by_a_throw_at_the_goose_in_the_maze() {
+    let mut stage = grandpas_teeth();
+    stage.data.placements.objects[1].position = [37355, FEET, 12200];
+    stage.toy(60, [37355, 0, 10700], 300).value(255);
+    let mut player = stage.play();
+    player.press(GRAB);
+    player.press(ACTION);
+    player.wait(30);
+    let goose = player.world().find_actor(11).unwrap();
+    assert_eq!((player.world()[goose].mind.health, player.outcome()), (0, None));
+}
+
+#[test]
+fn a_prop_with_a_characters_id_does_not_stand_for_him() {
+    let mut stage = grandpas_teeth();
+    stage.prop(60, [34500, 0, 11000], [300; 3]).id(14);
+    stage.data.placements.objects.rotate_right(1);
+    assert_eq!(stage.play().missing(), [""; 0]);
+}

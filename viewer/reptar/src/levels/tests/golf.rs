@@ -1,10 +1,10 @@
+use std::sync::LazyLock;
+
 use cartwheel_reptar::collision::Floor;
 
 use super::*;
 use crate::Message;
-use crate::levels::golf::{ADDRESSING, DROPPING_SPEED, STEPPING_UP, stance};
-use crate::levels::holes::HOLES;
-use crate::things::{Path, Throw};
+use crate::levels::golf::holes::HOLES;
 
 const BALL: u16 = 724;
 
@@ -60,48 +60,85 @@ pub(super) fn win_hole(player: &mut Player) {
     player.expect(level, Outcome::Won);
 }
 
+/// The nine holes and a hub, converted once.
+static COURSE: LazyLock<Disc> = LazyLock::new(|| {
+    let (holes, hub) = (HOLES.map(|it| hole(it.level)), Stage::hall_of(1, 0));
+    convert(&Vec::from_iter(holes.iter().chain([&hub])))
+});
+
 /// A hole in one earns a bar, and leads to the next hole or to the hub.
 fn is_won(level: u8, character: u16, next: u8) {
-    let after = if next == 1 { Stage::hall_of(1, 0) } else { hole(next) };
-    let mut player = Player::start(&convert(&[&hole(level), &after]), level);
+    let mut player = Player::start(&COURSE, level);
     assert_eq!(player.game.world[player.game.world.player].character, character);
     win_hole(&mut player);
     assert_eq!((player.level(), player.progress().unspent_bars()), (next, 1));
     assert_eq!(player.progress().completed.contains(&8), next == 1);
 }
 
+/// One stroke over par loads the hole again, and par itself then wins it, for no bar.
+fn is_lost(level: u8, par: i32) {
+    let mut player = Player::start(&COURSE, level);
+    let hole_out_in = |player: &mut Player, strokes: i32| {
+        (1..strokes).for_each(|_| putt(player, 2));
+        putt(player, 27);
+    };
+    hole_out_in(&mut player, par + 1);
+    player.expect(level, Outcome::Lost);
+    assert!(player.seen.contains(&Screen::Message(Message::OverPar)));
+    assert_eq!(
+        (player.level(), player.hud()),
+        (level, vec![Readout::Golf { par, strokes: 0, power: None }])
+    );
+    hole_out_in(&mut player, par);
+    player.wait_until(|it| it.outcome() == Some((level, Outcome::Won)));
+    assert_eq!(player.progress().unspent_bars(), 0);
+}
+
 macro_rules! holes {
-    ($($name:ident: $level:literal, $character:literal, $next:literal;)*) => {$(
+    ($($won:ident, $lost:ident: $level:literal, $character:literal, $par:literal, $next:literal;)*) => {$(
         #[test]
-        fn $name() {
+        fn $won() {
             is_won($level, $character, $next);
+        }
+
+        #[test]
+        fn $lost() {
+            is_lost($level, $par);
         }
     )*};
 }
 
 holes! {
-    level_25_is_won: 25, 1, 28;
-    level_28_is_won: 28, 2, 24;
-    level_24_is_won: 24, 3, 29;
-    level_29_is_won: 29, 5, 23;
-    level_23_is_won: 23, 4, 30;
-    level_30_is_won: 30, 1, 26;
-    level_26_is_won: 26, 2, 31;
-    level_31_is_won: 31, 3, 27;
-    level_27_is_won: 27, 1, 1;
+    level_25_is_won, level_25_is_lost_over_par: 25, 1, 4, 28;
+    level_28_is_won, level_28_is_lost_over_par: 28, 2, 5, 24;
+    level_24_is_won, level_24_is_lost_over_par: 24, 3, 4, 29;
+    level_29_is_won, level_29_is_lost_over_par: 29, 5, 5, 23;
+    level_23_is_won, level_23_is_lost_over_par: 23, 4, 5, 30;
+    level_30_is_won, level_30_is_lost_over_par: 30, 1, 5, 26;
+    level_26_is_won, level_26_is_lost_over_par: 26, 2, 4, 31;
+    level_31_is_won, level_31_is_lost_over_par: 31, 3, 5, 27;
+    level_27_is_won, level_27_is_lost_over_par: 27, 1, 3, 1;
 }
 
 #[test]
-fn a_hole_is_lost_over_par_and_loads_again() {
-    let mut player = play(&hole(27));
-    (0..3).for_each(|_| putt(&mut player, 4));
-    putt(&mut player, 27);
-    player.expect(27, Outcome::Lost);
-    assert!(player.seen.contains(&Screen::Message(Message::OverPar)));
-    assert_eq!(
-        (player.level(), player.hud()),
-        (27, vec![Readout::Golf { par: 3, strokes: 0, power: None }])
-    );
+fn a_ball_that_is_placed_on_the_floor_and_a_player_who_is_parked_off_it_play_as_usual() {
+    let mut stage = hole(25);
+    let objects = &mut stage.data.placements.objects;
+    (objects[0].position, objects[1].position[1]) = ([0; 3], 512);
+    let mut player = stage.play();
+    player.close_screens();
+    assert_eq!(player.missing(), [""; 0]);
+    win_hole(&mut player);
+}
+
+#[test]
+fn level_23s_trap_puts_a_ball_out_at_its_far_end() {
+    let mut stage = hole(23);
+    stage.room(1, 39936..47104, -4096..4096, 512);
+    stage.prop(1264, [43692, -3000, -13000], [100; 3]);
+    let mut player = stage.play();
+    putt(&mut player, 4);
+    assert_eq!(player.nearest(BALL).map(|it| [it.position.y, it.position.z]), Some([280, 2753]));
 }
 
 #[test]
@@ -110,17 +147,6 @@ fn a_fast_ball_lips_out() {
     putt(&mut player, 60);
     assert!(player.has_heard(Event::Sound(119)) && player.outcome().is_none());
     assert!(player.nearest(BALL).unwrap().position.z < player.nearest(789).unwrap().position.z);
-}
-
-#[test]
-fn the_stances_and_the_fastest_ball_that_drops_have_their_known_values() {
-    let places = [STEPPING_UP, ADDRESSING]
-        .map(|how| stance(&trig(), Vector::new(37391, 0, 12761), 957, how));
-    assert_eq!(places, [Vector::new(36386, 0, 12529), Vector::new(37221, 0, 13170)]);
-    assert_eq!(
-        Throw { direction: Vector::FORWARD, speed: 132, path: Path::Putt }.velocity().z,
-        DROPPING_SPEED
-    );
 }
 
 #[test]

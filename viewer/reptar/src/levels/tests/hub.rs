@@ -177,3 +177,25 @@ fn object_518_takes_the_model_of_its_new_template_and_a_door_sparkles() {
     player.run_to([-6000, 2500]);
     player.wait_until(sparkles);
 }
+
+#[test]
+fn a_game_that_was_saved_on_its_way_to_mirrorland_gets_there_by_the_mirror() {
+    let disc = convert(&[&hub(&[3, 15]), &gathering::mirrorland(), &Stage::hall_of(3, 3)]);
+    let progress = Progress { completed: [1, 2, 5, 9].into(), ..Progress::default() };
+    let mut player = Player::start_with(&disc, Start { progress, ..Start::default() });
+    let levels = [3, 15, 3].map(|door| {
+        use_door(&mut player, door);
+        let reached = player.level();
+        player.game.leave_level();
+        reached
+    });
+    assert_eq!(levels, [1, 15, 3]);
+}
+
+#[test]
+fn a_game_that_was_saved_with_fifteen_bars_buys_its_piece_in_the_hub() {
+    let (stage, progress) = (hub(&[]), Progress { bars_won: 16, ..Progress::default() });
+    let mut player = stage.play_data(stage.built(), Start { progress, ..Start::default() });
+    player.close_screens();
+    assert_eq!((player.progress().pieces.len(), player.progress().unspent_bars()), (2, 1));
+}

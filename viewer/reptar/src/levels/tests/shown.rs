@@ -197,3 +197,24 @@ fn golf_for_two_is_chosen_from_the_menus_and_keeps_score() {
     assert!(shot(&player).count([[-130, -10], [-100, 6]], is_green) > 10, "he has a score");
     assert!(!cabinet.folder.path().join("saves").exists());
 }
+
+#[test]
+fn a_door_to_a_level_that_the_disc_lacks_is_told_once() {
+    let cabinet = Cabinet::new(&[&hub::hub(&[14])]);
+    let mut player = Player::start(&cabinet.disc, 1);
+    (0..2).for_each(|_| hub::use_door(&mut player, 14));
+    let notices = cabinet.replay(Some(1), &player.pads).take_notices();
+    assert_eq!(notices, ["Level 1 lacks level 14 (the disc has no level 14)."]);
+}
+
+#[test]
+fn the_credits_end_with_their_movie_and_the_hub_follows() {
+    let cabinet = Cabinet::new(&[&adventures::city(), &hub::hub(&[])]);
+    let mut player = Player::start(&cabinet.disc, 7);
+    player.run_until([0, 12000], is_over(7));
+    let levels = [20, 90].map(|ticks| {
+        let pads = [&player.pads[..], &vec![Default::default(); ticks]].concat();
+        cabinet.replay(Some(7), &pads).report()["player"]["level"].as_u64()
+    });
+    assert_eq!(levels, [Some(7), Some(1)]);
+}

@@ -95,18 +95,23 @@ fn level_12_is_lost_to_a_shadow() {
 
 #[test]
 fn level_05s_elevator_goes_down_with_a_rider_and_comes_back_after_a_cry() {
-    let mut stage = outer_space();
-    stage.floor(90112..96256, 38912..40960, 9216);
-    let elevator = stage.prop(855, [93000, 2348, 39936], [3000, 300, 2048]).id(1969);
-    elevator.class(ObjectClass::Platform, [0, 1, 0, 0, 6000, 0]).flags(TemplateFlags::THIRD_OPTION);
-    let mut player = stage.play();
-    let top = player.object(1969).position;
-    player.run_to([93000, 39700]);
-    player.wait(120);
-    assert_eq!((player.object(1969).position.y - top.y, player.position().y - FEET), (6000, 8048));
-    player.world().heal(-255);
-    player.wait_until(|it| it.player().tries == 2);
-    assert_eq!((player.object(1969).position, player.position().z), (top, 42000));
+    for flags in [TemplateFlags::THIRD_OPTION, TemplateFlags::empty()] {
+        let mut stage = outer_space();
+        stage.floor(90112..96256, 38912..40960, 9216);
+        let elevator = stage.prop(855, [93000, 2348, 39936], [3000, 300, 2048]).id(1969);
+        elevator.class(ObjectClass::Platform, [0, 1, 0, 0, 6000, 0]).flags(flags);
+        let mut player = stage.play();
+        let top = player.object(1969).position;
+        player.run_to([93000, 39700]);
+        player.wait(120);
+        assert_eq!(
+            (player.object(1969).position.y - top.y, player.position().y - FEET),
+            (6000, 8048)
+        );
+        player.world().heal(-255);
+        player.wait_until(|it| it.player().tries == 2);
+        assert_eq!((player.object(1969).position, player.position().z), (top, 42000));
+    }
 }
 
 #[test]

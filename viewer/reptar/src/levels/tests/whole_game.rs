@@ -1,6 +1,6 @@
 use super::*;
 use crate::game::tests::play_at_random;
-use crate::levels::holes::HOLES;
+use crate::levels::golf::holes::HOLES;
 use crate::{Controls, Game, Message, Start};
 
 /// The hub's doors, in the order in which they are taken.

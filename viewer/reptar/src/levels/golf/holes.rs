@@ -3,7 +3,7 @@
 use crate::maths::Vector;
 
 #[derive(Debug, Clone, Copy, Hash)]
-pub(super) struct Hole {
+pub(crate) struct Hole {
     pub level: u8,
     pub par: i32,
     pub character: u16,
@@ -15,7 +15,7 @@ const fn hole(level: u8, par: i32, character: u16, opening: u8, [x, y, z]: [i32;
     Hole { level, par, character, opening, start: Vector::new(x, y, z) }
 }
 
-pub(super) const HOLES: [Hole; 9] = [
+pub(crate) const HOLES: [Hole; 9] = [
     hole(25, 4, 1, 31, [35382, 11, 12372]),
     hole(28, 5, 2, 81, [38387, -124, 8978]),
     hole(24, 4, 3, 30, [35197, 215, 2194]),

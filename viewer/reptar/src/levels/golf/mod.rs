@@ -1,20 +1,25 @@
 //! Levels 23 to 31: nine holes of golf, each to be played within par.
 
-use super::golfers::{self, ScoreCard};
-use super::holes::{HOLES, Hole};
+mod ball;
+pub(super) mod golfers;
+pub(super) mod holes;
+mod stance;
+
+use self::ball::Ball;
+use self::golfers::ScoreCard;
+use self::holes::{HOLES, Hole};
+use self::stance::{ADDRESSING, CAMERA_HEIGHT, EYE_LIFTS, STEPPING_UP};
 use super::meter::Sweep;
 use super::{Casting, Rules};
 use crate::animation::{Limb, Motion};
 use crate::camera::Framing;
 use crate::cast::{character, id};
 use crate::characters::Mode;
-use crate::clock::{DT, SECOND, TICK};
+use crate::clock::{DT, SECOND};
 use crate::game::Message;
 use crate::hud::Readout;
-use crate::maths::{ONE, QUARTER_TURN, Trig, Vector, times, turn_between};
+use crate::maths::Vector;
 use crate::pad::{ACTION, CIRCLE, GRAB, JUMP, SQUARE};
-use crate::scene::{Cuboid, ObjectId};
-use crate::things::{Path, Throw};
 use crate::world::{Happening, Order, Outcome, RoomCameras, Tuning, World};
 
 const WELCOME: u8 = 34;
@@ -24,48 +29,17 @@ const WIN: u8 = 35;
 /// The openings of the first and the last hole, and whom they hide. The first does not draw them.
 const CROWDED_OPENINGS: [u8; 2] = [31, 33];
 const CROWD: [u16; 5] = [15, id::ANGELICA, id::PHIL, id::LIL, id::CHUCKIE];
-const BALL: u16 = 724;
-const CUP: u16 = 789;
-const BALL_RADIUS: i32 = 104;
-const BALL_BOUNCE: i32 = 3000;
-const CUP_RADIUS: i32 = 384;
-/// The fastest ball that drops.
-pub(super) const DROPPING_SPEED: i32 = 1441;
-/// How far from the ball, and turned how far, the player stands to step up and to putt.
-pub(super) const STEPPING_UP: (i32, i32) = (1024, 0);
-pub(super) const ADDRESSING: (i32, i32) = (425, QUARTER_TURN);
-/// How far above the ball's floor another is a wall, and the steps by which the ball leaves one.
-const WALL: i32 = 1024;
-const NUDGES: std::ops::RangeInclusive<i32> = 0..=16;
-const NUDGE: i32 = 32;
 /// How long a hole goes on after the ball drops, so that it is heard.
 const CELEBRATION: i32 = 2 * SECOND;
 /// How far a frame turns the aim, and how far with Square.
 const TURNS: [i32; 2] = [25, 8];
 const AIM_MARKS: [i32; 5] = [250, 750, 1250, 1750, 2250];
-/// What Circle adds to the eye's y, in turn.
-const EYE_LIFTS: [i32; 4] = [0, -2200, -6000, 1400];
-const CAMERA_HEIGHT: i32 = 1600;
-const EYE: Vector = Vector::new(SIGHT.x, SIGHT.y - CAMERA_HEIGHT, -4096);
 /// The hole whose camera begins at a place of its own.
 const FIRST_EYE: (u8, Vector) = (23, Vector::new(47002, -2186, -19891));
-const SIGHT: Vector = Vector::new(440, -768, 0);
-/// How near the cup a rolling ball is watched from the room's post.
-const GREEN: i32 = 11448;
 
-/// The hole whose ball can come to rest in a trap, the trap's template and reach, and its way out.
-const TRAP: (u8, u16, [u32; 2]) = (23, 1264, [2000, 1000]);
-const TRAP_EXIT: (i32, i32) = (280, 2753);
 const IDLER: u16 = 9999;
 const FOLLOWER: (u16, i32) = (9998, 3500);
 const ONLY_IN_ACTIVITY: u16 = 6660;
-
-mod sound {
-    pub(super) const PUTT: u16 = 118;
-    pub(super) const LIP: u16 = 119;
-    pub(super) const DROP: u16 = 120;
-    pub(super) const KNOCK: u16 = 137;
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Phase {
@@ -79,10 +53,9 @@ enum Phase {
 #[derive(Debug, Hash)]
 pub(super) struct Golf {
     number: usize,
-    ball: ObjectId,
-    cup: ObjectId,
-    /// Where the ball lies, and which way the player faces, as a turn begins.
-    tee: (Vector, i32),
+    ball: Ball,
+    /// The way that the player faces as a turn begins.
+    first_heading: i32,
     /// Whose turn it is, in an activity.
     turn: usize,
     /// How long it is until a ball that has dropped is counted.
@@ -90,38 +63,21 @@ pub(super) struct Golf {
     phase: Phase,
     strokes: i32,
     eye_lift: usize,
-    /// How long the ball has rolled, in 4096ths of a second.
-    rolled_for: i32,
-    has_lipped_out: bool,
-}
-
-/// Where a player with a heading stands to a ball, across the floor.
-pub(super) fn stance(
-    trig: &Trig,
-    ball: Vector,
-    heading: i32,
-    (distance, turn): (i32, i32),
-) -> Vector {
-    let angle = heading + turn;
-    ball - trig.direction(angle).times(distance) - trig.direction(angle - QUARTER_TURN) / 32
 }
 
 impl Golf {
     pub(super) fn new(cast: &mut Casting) -> Self {
         let number = HOLES.iter().position(|hole| hole.level == cast.world.level).unwrap_or(0);
-        let (ball, cup) = (cast.template(BALL), cast.template(CUP));
+
         Self {
             number,
-            ball,
-            cup,
-            tee: (cast.world[ball].position, 0),
+            ball: Ball::new(cast),
+            first_heading: 0,
             turn: 0,
             counted_in: None,
             phase: Phase::Walking,
             strokes: 0,
             eye_lift: 0,
-            rolled_for: 0,
-            has_lipped_out: false,
         }
     }
 
@@ -139,9 +95,8 @@ impl Golf {
 
     fn begin_turn(&mut self, world: &mut World) {
         (self.phase, self.strokes) = (Phase::Walking, 0);
-        world[self.ball].position = self.tee.0;
-        world.show(self.ball);
-        world.place_facing(world.player, self.hole().start, self.tee.1);
+        self.ball.tee_up(world);
+        world.place_facing(world.player, self.hole().start, self.first_heading);
         world.settle(world.player);
         world.reset_camera();
         if world.level == FIRST_EYE.0 {
@@ -150,17 +105,13 @@ impl Golf {
     }
 
     fn start(&mut self, world: &mut World) {
-        self.tee.1 = world.heading(world.player);
+        self.first_heading = world.heading(world.player);
+        self.ball.prepare(world);
         self.begin_turn(world);
         if self.number == 0 {
             world.golfers.iter_mut().for_each(|it| it.strokes = Default::default());
         }
         world.tries = 0;
-        let ball = &mut world[self.ball];
-        (ball.boxes, ball.bounce, ball.can_be_carried) =
-            (vec![Cuboid::cube(BALL_RADIUS)], BALL_BOUNCE, false);
-        // The ball must be able to roll over the cup.
-        world[self.cup].boxes.clear();
         world.find_actor(IDLER).into_iter().for_each(|it| world.set_mode(it, Mode::Idle));
         if let Some(follower) = world.find_actor(FOLLOWER.0) {
             world[follower].mind.range = FOLLOWER.1;
@@ -171,44 +122,10 @@ impl Golf {
         }
     }
 
-    /// Whether someone could stand at a place by the ball.
-    fn has_room(&self, world: &World, place: Vector) -> bool {
-        let floor = world.scene.field.floor(world[self.ball].position);
-        world.scene.field.span(place).is_some_and(|span| span.floor >= floor - WALL)
-    }
-
-    /// Moves the ball along the level floor, away from a wall in which the player would stand.
-    fn make_room(&self, world: &mut World, heading: i32) {
-        let (ball, field, trig) =
-            (world[self.ball].position, &world.scene.field, &world.scene.trig);
-        let away = trig.direction(heading + ADDRESSING.1);
-        let places = NUDGES.map(|step| ball + away.times(NUDGE * step));
-        let mut places =
-            places.take_while(|&it| field.is_open(it) && field.floor(it) == field.floor(ball));
-        if let Some(place) =
-            places.find(|&it| self.has_room(world, stance(trig, it, heading, ADDRESSING)))
-        {
-            world.scene.move_to(self.ball, place);
-        }
-    }
-
-    /// Puts the player by the ball, if there is room there, and the camera behind him.
-    fn take_stance(&self, world: &mut World, heading: i32, how: (i32, i32)) {
-        world.face(world.player, heading);
-        let place = stance(&world.scene.trig, world[self.ball].position, heading, how);
-        if self.has_room(world, place)
-            && world.place(world.player, place + Vector::down(world.body().feet))
-        {
-            world.settle(world.player);
-        }
-        let seen = |offset| world.position(world.player) + world.turned(world.player, offset);
-        let (eye, target) = (seen(EYE + Vector::down(EYE_LIFTS[self.eye_lift])), seen(SIGHT));
-        world.camera.set(eye, target, world.tuning.framing.field_of_view, &world.scene);
-    }
-
     fn step_up(&mut self, world: &mut World, to_ball: Vector) {
         self.phase = Phase::SteppingUp;
-        self.take_stance(world, world.scene.trig.bearing(to_ball), STEPPING_UP);
+        let heading = world.scene.trig.bearing(to_ball);
+        stance::take(world, self.ball.object, heading, STEPPING_UP, self.eye_lift);
         world.body_mut().pose(Motion::STEP_UP);
         world.dress(world.player, Limb::Hand, golfers::club_of(world[world.player].character));
     }
@@ -233,58 +150,11 @@ impl Golf {
             }
         };
         let heading = world.heading(world.player) + turn;
-        self.make_room(world, heading);
-        self.take_stance(world, heading, ADDRESSING);
-    }
-
-    fn putt(&mut self, world: &mut World, power: i32) {
-        (self.phase, self.strokes) = (Phase::Putting(None), self.strokes + 1);
-        (self.rolled_for, self.has_lipped_out) = (0, false);
-        world.sound(sound::PUTT);
-        let direction = world.scene.trig.direction(world.heading(world.player)).unit();
-        world.launch(self.ball, Throw { direction, speed: power, path: Path::Putt });
-    }
-
-    /// Throws a ball that is too fast back, or to one side, at half its speed.
-    fn lip_out(trig: &Trig, velocity: Vector, to_cup: Vector) -> Vector {
-        const NO_TURN_AT: i32 = 2402;
-        let (speed, heading) = (velocity.length(), trig.bearing(velocity));
-        let miss = turn_between(trig.bearing(to_cup), heading);
-        let way = match miss.abs() {
-            ..256 => -to_cup.unit(),
-            _ => {
-                trig.direction(heading + 2 * (miss + ((((-miss << 6) / NO_TURN_AT) * speed) >> 6)))
-            }
-        };
-        way.map(|part| times(part, speed) / 2)
-    }
-
-    fn watch_ball(&mut self, world: &mut World, velocity: Vector) {
-        let (ball, trig) = (world[self.ball].position, world.scene.trig.clone());
-        let to_cup = (world[self.cup].position - ball).flat();
-        self.rolled_for = self.rolled_for.saturating_add(TICK);
-        let post = world[self.ball].room.map(|room| world.cues(room).camera_post);
-        let eye = post.and_then(|post| world.post(post)).map(|post| post.position);
-        if let Some(eye) = eye.filter(|_| self.rolled_for >= ONE && to_cup.is_within(GREEN)) {
-            world.camera.set(eye, ball, world.tuning.framing.field_of_view, &world.scene);
-        }
-        if self.has_lipped_out || !to_cup.is_within(CUP_RADIUS) {
-            return;
-        }
-        if velocity.length() <= DROPPING_SPEED {
-            return self.hole_out(world);
-        }
-        self.has_lipped_out = true;
-        world.sound(sound::LIP);
-        world
-            .flight_of(self.ball)
-            .into_iter()
-            .for_each(|it| it.velocity = Self::lip_out(&trig, velocity, to_cup));
+        stance::make_room(world, self.ball.object, heading);
+        stance::take(world, self.ball.object, heading, ADDRESSING, self.eye_lift);
     }
 
     fn hole_out(&mut self, world: &mut World) {
-        world.sound(sound::DROP);
-        world.hide(self.ball);
         self.counted_in = Some(CELEBRATION);
         if !world.is_activity {
             golfers::remark_on_score(
@@ -332,18 +202,6 @@ impl Golf {
         world.draw_all(&CROWD, are_drawn);
         world.draw_all(&[id::TOMMY], are_drawn);
     }
-
-    fn come_to_rest(&self, world: &mut World) {
-        let ball = world[self.ball].position;
-        let holds = |&trap: &ObjectId| {
-            let offset = world[trap].position - ball;
-            offset.x.unsigned_abs() <= TRAP.2[0] && offset.z.unsigned_abs() <= TRAP.2[1]
-        };
-        if world.level == TRAP.0 && world.of_templates(&[TRAP.1]).iter().any(holds) {
-            world.scene.move_to(self.ball, Vector::new(ball.x, TRAP_EXIT.0, TRAP_EXIT.1));
-        }
-        world.reset_camera();
-    }
 }
 
 impl Rules for Golf {
@@ -375,20 +233,20 @@ impl Rules for Golf {
             }
             Happening::CinematicStarts(WIN) => world.recast(world.player, character::TOMMY),
             Happening::Started => self.start(world),
-            Happening::Struck { .. } => world.sound(sound::KNOCK),
-            Happening::Rested(thing) if thing == self.ball => self.come_to_rest(world),
+
             Happening::Recovered => {
                 world.orders.extend([Order::Declare(Outcome::Lost), Order::Travel(world.level)])
             }
-            _ => {}
+            _ => self.ball.on(world, happening),
         }
     }
 
     fn steer(&mut self, world: &mut World) {
-        let to_ball = (world[self.ball].position - world.position(world.player)).flat();
-        let is_at_hand = to_ball.is_within(STEPPING_UP.0 - 1) && world[self.ball].is_in_play();
+        let to_ball = (world[self.ball.object].position - world.position(world.player)).flat();
+        let is_at_hand =
+            to_ball.is_within(STEPPING_UP.0 - 1) && world[self.ball.object].is_in_play();
         match self.phase {
-            Phase::Walking if world.is_flying(self.ball) => world.body_mut().speed = 0,
+            Phase::Walking if world.is_flying(self.ball.object) => world.body_mut().speed = 0,
             Phase::Walking if is_at_hand && world.body().state.is_afoot() => {
                 self.step_up(world, to_ball)
             }
@@ -400,7 +258,8 @@ impl Rules for Golf {
             Phase::Putting(Some(power))
                 if world.player_strikes() || world.body().has_played_out() =>
             {
-                self.putt(world, power)
+                (self.phase, self.strokes) = (Phase::Putting(None), self.strokes + 1);
+                self.ball.putt(world, power);
             }
             Phase::Putting(None) if world.body().has_played_out() => {
                 self.phase = Phase::Walking;
@@ -413,8 +272,8 @@ impl Rules for Golf {
     }
 
     fn think(&mut self, world: &mut World) {
-        if let Some(velocity) = world.flight_of(self.ball).map(|flight| flight.velocity) {
-            self.watch_ball(world, velocity);
+        if self.ball.watch(world) {
+            self.hole_out(world);
         }
         self.counted_in = self.counted_in.map(|left| left - DT);
         match self.counted_in.take_if(|left| *left <= 0) {
@@ -437,8 +296,9 @@ impl Rules for Golf {
         let strokes = self.strokes + i32::from(power.is_some() || self.phase == Phase::SteppingUp);
         let way = world.scene.trig.direction(world.heading(world.player));
         let marks = AIM_MARKS.into_iter().filter(|_| matches!(self.phase, Phase::Aiming(_)));
-        let marks = marks
-            .map(|distance| Readout::AimMarker(world[self.ball].position + way.times(distance)));
+        let marks = marks.map(|distance| {
+            Readout::AimMarker(world[self.ball.object].position + way.times(distance))
+        });
         let turn =
             world.is_activity.then_some(Readout::Turn { player: self.turn, hole: self.number });
         [Readout::Golf { par: self.hole().par, strokes, power }]
