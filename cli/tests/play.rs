@@ -216,6 +216,19 @@ fn a_cinematic_moves_the_mouth_and_the_eyes_and_nothing_else() {
 }
 
 #[test]
+fn a_cinematic_does_not_move_the_props_that_have_a_characters_id() {
+    let scratch = scratch();
+    scratch.type_replay(json!({}), "40:");
+    let before = scratch.screenshot("--replay typed.json");
+    scratch.edit(HUB_PLACEMENTS, |all| {
+        let objects = all["objects"].as_array_mut().unwrap();
+        objects.rotate_right(1);
+        objects.iter_mut().for_each(|it| it["id"] = 1492.into());
+    });
+    assert_eq!(difference(&before, &scratch.screenshot("--replay typed.json")), 0);
+}
+
+#[test]
 fn a_game_is_saved_quit_and_continued() {
     let scratch = scratch();
     let start_screen = json!({ "start_screen": true });
@@ -232,7 +245,8 @@ fn a_game_is_saved_quit_and_continued() {
     assert_eq!(scratch.report("--replay kept.json")["bars"], 7, "a recording holds its save");
 
     scratch.type_replay(start_screen.clone(), &format!("1:down 1: {new_game}"));
-    assert_eq!(scratch.report("--replay typed.json --saves saves")["pieces"], 1);
+    let (_, errors) = scratch.run("play library --headless --replay typed.json --saves saves", 0);
+    assert!(errors.contains("only if you choose Save"), "{errors}");
     assert_eq!(scratch.json(SAVE)["progress"]["bars_won"], 7, "a new game leaves the old one");
     scratch.type_replay(
         start_screen,

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::levels::progress_slot;
 use crate::random::Random;
 
 pub(crate) const PIECES: u8 = 12;
@@ -42,6 +43,11 @@ impl Progress {
     pub fn unspent_bars(&self) -> u32 {
         let found = self.bars_found.values().map(|bars| bars.len() as u32).sum::<u32>();
         found.saturating_add(self.bars_won).saturating_sub(self.bars_spent)
+    }
+
+    /// Whether a level has been won. A hole of golf has been if the whole course has.
+    pub fn has_won(&self, level: u8) -> bool {
+        self.completed.contains(&progress_slot(level))
     }
 
     pub(crate) fn has_every_piece(&self) -> bool {

@@ -77,6 +77,7 @@ fn a_cinematic_fades_in_plays_leaves_its_final_poses_and_then_shows_its_card() {
 #[test]
 fn actor_510_goes_under_the_floor_and_object_602_takes_its_place() {
     let mut stage = Stage::hall_of(14, 3);
+    stage.data.placements.objects[0].id = 602;
     for id in [510, 602] {
         stage.prop(20, [-3000, 0, 0], [400; 3]).id(id);
     }
@@ -86,7 +87,8 @@ fn actor_510_goes_under_the_floor_and_object_602_takes_its_place() {
     let frames = vec![Frame { number: 1, actors: vec![actor], ..Frame::default() }];
     let mut player = Player::start(&convert_with_cinematic(&[&stage], Some((6, frames))), 14);
     player.wait(2);
-    let places = [510, 602].map(|id| player.object(id).position);
+    // The player has one of their ids too, and does not stand for it.
+    let places = Vec::from_iter(player.objects().skip(1).map(|it| it.position));
     assert_eq!(places, [Vector::new(0, 7992, 5000), Vector::new(0, -200, 5000)]);
 }
 

@@ -51,7 +51,8 @@ const BACK_ROOM: (usize, u8) = (36, 86);
 const BACK_ROOM_Z: i32 = 8000;
 /// What closes the back room behind the player.
 const SHUTTER: u16 = 333;
-const SWITCH: u16 = 873;
+/// The switch's template, and its room.
+const SWITCH: (u16, usize) = (873, 35);
 const LOBSTER_ROOMS: [usize; 2] = [26, 35];
 const SHOPPING_LINES: std::ops::RangeInclusive<u16> = 1087..=1108;
 
@@ -78,7 +79,7 @@ impl AisleSeven {
         cast.floor(AISLES_START);
         Self {
             brothers: BROTHERS.map(|id| cast.character(id)),
-            switch: cast.template(SWITCH),
+            switch: cast.best_of_template(SWITCH.0, |it| it.room != Some(SWITCH.1)),
             toss: Toss::new(cast, Role::Pie, PITCH),
             part: Part::Shop,
         }
@@ -196,6 +197,7 @@ impl Rules for AisleSeven {
                     .place(world.player, Vector { z: BACK_ROOM_Z, ..world.position(world.player) });
             }
             Happening::After(WIN) => world.win(),
+            Happening::Recovered if self.toss.is_on => {}
             Happening::Recovered if self.part == Part::BackRoom => self.enter_aisles(world),
             Happening::Recovered => {
                 if self.part == Part::TossLost {

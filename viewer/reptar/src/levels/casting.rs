@@ -1,7 +1,7 @@
 //! Finding what a level's rules need, and noting what is not there.
 
 use crate::maths::Vector;
-use crate::scene::{ObjectId, Role};
+use crate::scene::{Object, ObjectId, Role};
 use crate::things::Item;
 use crate::world::{ActorId, World};
 
@@ -46,7 +46,17 @@ impl<'a> Casting<'a> {
     }
 
     pub(super) fn template(&mut self, template: u16) -> ObjectId {
-        let found = self.world.of_templates(&[template]).first().copied();
+        self.best_of_template(template, |_| ())
+    }
+
+    /// Of a template's objects, the first that has the least rank.
+    pub(super) fn best_of_template<Rank: Ord>(
+        &mut self,
+        template: u16,
+        rank: impl Fn(&Object) -> Rank,
+    ) -> ObjectId {
+        let all = self.world.of_templates(&[template]).into_iter();
+        let found = all.min_by_key(|&id| rank(&self.world[id]));
         self.require(found.is_some(), format_args!("an object of template {template}"));
         found.unwrap_or_default()
     }

@@ -95,7 +95,10 @@ pub(super) fn boost_at(distance: u64) -> Option<i32> {
 
 impl Circus {
     pub(super) fn new(cast: &mut Casting) -> Self {
-        let bone = cast.items(Item::Food, "a bone").first().copied().unwrap_or_default();
+        let bone =
+            [Item::Bone, Item::Cookie].into_iter().flat_map(|it| cast.world.items(it)).next();
+        cast.require(bone.is_some(), "a bone");
+        let bone = bone.unwrap_or_default();
         BONE_GROUPS.for_each(|group| cast.spots(group, 1));
         cast.floor(CHUCKIES_SEAT);
         cast.template(RAMP);
@@ -226,10 +229,11 @@ impl Rules for Circus {
                 }
                 self.set_up_bones(world);
             }
-            (Happening::Collected(_, Item::Food), Ring::Bones(found)) if found + 1 < BONES => {
+            (Happening::Collected(id, _), _) if id != self.bone => {}
+            (Happening::Collected(..), Ring::Bones(found)) if found + 1 < BONES => {
                 self.hide_bone(world, found + 1)
             }
-            (Happening::Collected(_, Item::Food), Ring::Bones(_)) => {
+            (Happening::Collected(..), Ring::Bones(_)) => {
                 world.tries = RAMP_TRIES;
                 self.interrupt(world, cinematic::BONES_FOUND, false);
             }

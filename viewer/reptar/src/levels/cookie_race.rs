@@ -70,7 +70,7 @@ impl Rules for CookieRace {
     }
 
     fn prize(&self, world: &World) -> Option<u8> {
-        let cookies = world.items(Item::Food);
+        let cookies = world.items(Item::Cookie);
         let has_them_all = !cookies.is_empty() && world.count_left(&cookies) == 0;
         (!world.is_replay()).then_some(if has_them_all { 4 } else { 2 })
     }

@@ -1,6 +1,6 @@
 //! Level 1, the house, from which the doors lead everywhere else.
 
-use super::{Casting, HUB, LAST_LEVEL, MIRRORLAND, Rules, is_mirror_open, progress_slot};
+use super::{Casting, HUB, LAST_LEVEL, MIRRORLAND, Rules, is_mirror_open};
 use crate::animation::{Limb, Motion};
 use crate::cast::id;
 use crate::characters::{Habits, Mode};
@@ -212,9 +212,11 @@ impl Rules for Hub {
     }
 
     fn hud(&self, world: &World) -> Vec<Readout> {
-        let is_won = |level| world.progress.completed.contains(&progress_slot(level));
         self.door_at_hand(world)
-            .map(|(_, level)| Readout::DoorSign { level, is_completed: is_won(level) })
+            .map(|(_, level)| Readout::DoorSign {
+                level,
+                is_completed: world.progress.has_won(level),
+            })
             .into_iter()
             .collect()
     }

@@ -7,7 +7,7 @@ use crate::camera::Framing;
 use crate::cast::id;
 use crate::hud::{Counter, Readout};
 use crate::scene::{Object, ObjectId, Use};
-use crate::things::{Collectible, Item};
+use crate::things::{BALLOON_SPRITES, Collectible, Item};
 use crate::world::{Happening, Tuning, World};
 
 const OPENING: u8 = 73;
@@ -82,6 +82,9 @@ impl Mirrorland {
         world.sound(OPENING_SOUND);
         world.hide(self.sets[index].chest);
         world.scatter(&self.sets[index].balloons, index);
+        for &balloon in &self.sets[index].balloons {
+            world[balloon].sprite = Some(BALLOON_SPRITES[index]);
+        }
         world.start_timer(SECONDS);
         self.set_open(world, Some(index));
         if self.at_stake.is_empty() {

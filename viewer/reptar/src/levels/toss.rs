@@ -99,6 +99,8 @@ impl Toss {
                 self.ready = self.pool.iter().position(|&it| it == pie).unwrap_or(0);
                 self.serve(world);
             }
+            // A cry has emptied his hands.
+            Happening::Recovered if self.is_on => self.serve(world),
             Happening::Used(puck) if self.is_on && puck == self.pool[self.ready] => {
                 world.sound(KICK_SOUND);
                 world[puck].on_use = None;

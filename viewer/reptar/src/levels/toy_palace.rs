@@ -34,7 +34,8 @@ const BREAKING_DAMAGE: i32 = 5;
 const MARKED_ROOM: usize = 2;
 const REUNION: (usize, u8) = (11, 46);
 const TOMMYS_TRIES: i32 = 3;
-const SWITCH: u16 = 355;
+/// The switch's template, and its place.
+const SWITCH: (u16, Vector) = (355, Vector::new(44063, -6092, 16202));
 /// What is turned upside down once Tommy has been found.
 const MIRRORED: u16 = 527;
 
@@ -48,7 +49,8 @@ pub(super) struct ToyPalace {
 impl ToyPalace {
     pub(super) fn new(cast: &mut Casting) -> Self {
         cast.room(REUNION.0);
-        Self { tommy: cast.character(id::TOMMY), switch: cast.template(SWITCH), is_scared: false }
+        let switch = cast.best_of_template(SWITCH.0, |it| it.position.range_to(SWITCH.1));
+        Self { tommy: cast.character(id::TOMMY), switch, is_scared: false }
     }
 
     fn start(&self, world: &mut World) {

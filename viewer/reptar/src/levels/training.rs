@@ -109,7 +109,7 @@ impl Training {
                 _ => return None,
             },
             Happening::Collected(_, Item::Bar) => Lesson::Bars,
-            Happening::Collected(_, Item::Food) => Lesson::Cookies,
+            Happening::Collected(_, Item::Cookie) => Lesson::Cookies,
             Happening::PickedUp(..) if !self.toss.is_on => Lesson::PickingUp,
             Happening::PutDown(_, thing) if world[thing].template == STACKING_BOX => {
                 Lesson::Stacking

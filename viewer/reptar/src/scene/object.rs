@@ -36,6 +36,8 @@ pub(crate) enum Role {
     /// It sounds when the player comes near.
     SoundToy,
     Breakable,
+    /// It thinks while the player is near, which matters only if it frightens.
+    Stand,
 }
 
 /// What using an object does, besides telling the level's rules.

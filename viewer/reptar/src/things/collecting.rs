@@ -6,6 +6,8 @@ use crate::scene::{Cuboid, ObjectId};
 use crate::world::{Event, Happening, Order, READOUT_TIME, World};
 
 pub(crate) const COLLECTIBLE_BOX: Cuboid = Cuboid::cube(375);
+/// Those of each set of balloons.
+pub(crate) const BALLOON_SPRITES: [u16; 6] = [301, 304, 299, 300, 303, 302];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Item {
@@ -14,12 +16,12 @@ pub(crate) enum Item {
     Coin,
     /// A Reptar bar.
     Bar,
-    /// A cookie or a bone.
-    Food,
+    Cookie,
     /// One of six colours, from 0.
     Balloon(u8),
     Battery,
     Bonus,
+    Bone,
 }
 
 impl Item {
@@ -29,9 +31,10 @@ impl Item {
             1 => Self::Counted,
             2 => Self::Coin,
             3 => Self::Bar,
-            4 | 14 => Self::Food,
+            4 => Self::Cookie,
             6..=11 => Self::Balloon(kind as u8 - 6),
             12 => Self::Battery,
+            14 => Self::Bone,
             16 => return None,
             _ => Self::Bonus,
         })
@@ -43,7 +46,7 @@ impl Item {
             Self::Counted => Some(30),
             Self::Coin | Self::Bonus => Some(31),
             Self::Bar => Some(28),
-            Self::Food => Some(29),
+            Self::Cookie | Self::Bone => Some(29),
             Self::Balloon(_) => Some(113),
             Self::Battery => None,
         }
@@ -53,10 +56,9 @@ impl Item {
 /// The sprite or the sequence that shows a kind of collectible, unless its model does. Those of
 /// balloons and coins are the game's, and the others are the HUD's pictures of them.
 pub(crate) fn sprite_of(kind: u16, group: u16, draw: DrawRoutine, has_model: bool) -> Option<u16> {
-    const BALLOONS: [u16; 6] = [301, 304, 299, 300, 303, 302];
     const SPARKLE: u16 = 298;
     match kind {
-        6..=11 => Some(BALLOONS[usize::from(group) % BALLOONS.len()]),
+        6..=11 => Some(BALLOON_SPRITES[usize::from(group) % BALLOON_SPRITES.len()]),
         _ if has_model && draw == DrawRoutine::Model => None,
         1 => Some(143),
         2 => Some(0x1011),
@@ -103,7 +105,7 @@ impl World {
                 self.bars_shown = READOUT_TIME;
                 self.order(Order::BuyPieces);
             }
-            Item::Food if self.tuning.takes_damage => self.heal(self[id].value),
+            Item::Cookie | Item::Bone if self.tuning.takes_damage => self.heal(self[id].value),
             _ => {}
         }
         self.tell(Happening::Collected(id, item));

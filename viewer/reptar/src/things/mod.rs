@@ -7,7 +7,7 @@ mod stacking;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use collecting::{COLLECTIBLE_BOX, Collectible, Item, sprite_of};
+pub(crate) use collecting::{BALLOON_SPRITES, COLLECTIBLE_BOX, Collectible, Item, sprite_of};
 pub(crate) use flight::{Flight, Path, Throw, rebound};
 
 /// How many pies or pucks one placement makes.

@@ -228,7 +228,8 @@ impl World {
     /// Leaves everything that a cinematic moved where it last put it.
     pub(crate) fn take_final_poses(&mut self, finale: &Finale) {
         for (&id, last) in &finale.actors {
-            if let Some(id) = self.find(id).filter(|&id| self[id].figure.is_none()) {
+            let props = self.scene.select(|it| it.id == id && id != 0 && it.figure.is_none());
+            if let Some(&id) = props.first() {
                 self.scene.move_to(id, in_bounds(last.position));
                 self[id].angles = self.scene.trig.angles_of(conjugate(last.rotation));
             }

@@ -110,7 +110,7 @@ impl World {
 
     /// Whether the level has been won before, in a game that keeps count.
     pub(crate) fn is_replay(&self) -> bool {
-        self.progress.completed.contains(&progress_slot(self.level)) && !self.is_activity
+        self.progress.has_won(self.level) && !self.is_activity
     }
 
     pub(crate) fn start_timer(&mut self, seconds: i32) {

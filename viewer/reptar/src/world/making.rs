@@ -75,6 +75,7 @@ impl World {
                 Behaviour::PuckPool => Role::Puck,
                 Behaviour::SoundToy { .. } => Role::SoundToy,
                 Behaviour::Breakable => Role::Breakable,
+                Behaviour::Stand => Role::Stand,
                 _ => Role::Prop,
             },
             position,

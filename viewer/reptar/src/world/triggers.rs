@@ -71,7 +71,7 @@ impl World {
         self.events.extend(self[id].speech_line.map(Event::Say));
         match (self[id].role, &self[id].mechanism) {
             (Role::SoundToy, _) => self.sound(self[id].sound),
-            (Role::Character(_) | Role::Breakable, _) => self.schedule(id),
+            (Role::Character(_) | Role::Breakable | Role::Stand, _) => self.schedule(id),
             (_, Some(mechanism)) if mechanism.runs_when_near() => self.schedule(id),
             _ => {}
         }

@@ -74,8 +74,9 @@ pub(super) struct Reel {
     frame_rate: f64,
     /// Each frame's camera.
     eyes: Vec<Affine3A>,
-    /// By object, the frames that move it. It stays as the last one left it.
-    cues: BTreeMap<u16, Vec<(usize, Cue)>>,
+    /// By an object's id and whether it is jointed, the frames that move it. It stays as the last
+    /// one left it.
+    cues: BTreeMap<(u16, bool), Vec<(usize, Cue)>>,
     faces: Vec<FaceEntry>,
 }
 
@@ -91,18 +92,18 @@ impl Reel {
             let turn = Mat3::from_quat(rotation(frame.camera_rotation));
             eyes.push(placed(vector(frame.camera_position), turn));
             for actor in frame.actors.into_iter().flat_map(with_stand_in) {
-                cues.entry(actor.id.cast_unsigned())
+                cues.entry((actor.id.cast_unsigned(), false))
                     .or_default()
                     .push((index, Cue::of_actor(&actor)));
             }
             for pose in frame.poses {
-                let track = cues.entry(pose.id).or_default();
+                let track = cues.entry((pose.id, true)).or_default();
                 let last = track.last().map(|it| it.1.clone()).unwrap_or_default();
                 track.push((index, last.posed(&pose, index)));
             }
         }
         // Most objects have no id, and that is written as 0.
-        cues.remove(&0);
+        cues.retain(|&(id, _), _| id != 0);
         let faces = files.document::<FacesDocument>(&files.table("faces")).map(|it| it.faces);
         let (settings, frame_rate) = (document.cinematic, document.frame_rate);
         (!eyes.is_empty()).then_some(Self {
@@ -120,23 +121,23 @@ impl Reel {
         let frame = (seconds * self.frame_rate).max(0.0);
         let [earlier, later] = [0, 1].map(|ahead| {
             let index = (frame as usize).saturating_add(ahead).min(last);
-            let things = level.things.iter().map(|it| self.moved(it.clone(), index, art));
-            let field_of_view = self.settings.field_of_view.into();
-            Moment {
-                things: things.collect(),
-                eye: self.eyes[index],
-                field_of_view,
-                ticks: level.ticks,
+            let mut things = level.things.clone();
+            for (&(id, is_jointed), track) in &self.cues {
+                // Several objects may have an id, and a stream moves one.
+                let named = things.iter_mut().filter(|it| it.id == id);
+                let thing = named.min_by_key(|it| it.hierarchy.is_some() != is_jointed);
+                let latest = track[..track.partition_point(|it| it.0 <= index)].last();
+                if let Some((thing, (_, cue))) = thing.zip(latest) {
+                    self.follow(cue, thing, art);
+                }
             }
+            let field_of_view = self.settings.field_of_view.into();
+            Moment { things, eye: self.eyes[index], field_of_view, ticks: level.ticks }
         });
         earlier.blend(&later, frame.fract() as f32)
     }
 
-    fn moved(&self, mut thing: Thing, index: usize, art: &LevelArt) -> Thing {
-        let track = self.cues.get(&thing.id).map_or(&[][..], Vec::as_slice);
-        let Some((_, cue)) = track[..track.partition_point(|it| it.0 <= index)].last() else {
-            return thing;
-        };
+    fn follow(&self, cue: &Cue, thing: &mut Thing, art: &LevelArt) {
         let skeleton = thing.hierarchy.and_then(|it| art.hierarchies.get(it));
         let joints = match skeleton {
             Some(skeleton) => skeleton.posed(&cue.pose),
@@ -150,7 +151,7 @@ impl Reel {
         let shadow = shadow.map(|(root, y)| (root.1, point_to_gltf(vector([0, y, 0])).y));
         let expression =
             self.faces.iter().find(|it| it.id == thing.id).map(|it| cue.expression(it));
-        Thing { is_visible: thing.is_drawn, shadow, expression, ..thing }
+        (thing.is_visible, thing.shadow, thing.expression) = (thing.is_drawn, shadow, expression);
     }
 
     fn length(&self) -> f64 {

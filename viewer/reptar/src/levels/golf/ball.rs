@@ -1,6 +1,6 @@
 //! The ball, from the tee to the cup.
 
-use crate::clock::TICK;
+use crate::clock::{TICK, TICKS_PER_SECOND};
 use crate::levels::Casting;
 use crate::maths::{ONE, Trig, Vector, times, turn_between};
 use crate::scene::{Cuboid, ObjectId};
@@ -36,6 +36,8 @@ pub(super) struct Ball {
     /// How long it has rolled, in 4096ths of a second.
     rolled_for: i32,
     has_lipped_out: bool,
+    /// A place that it has stayed near, and for how many frames.
+    lingering: (Vector, u32),
 }
 
 /// Throws a ball that is too fast back, or to one side, at half its speed.
@@ -53,7 +55,8 @@ fn lip_out(trig: &Trig, velocity: Vector, to_cup: Vector) -> Vector {
 impl Ball {
     pub(super) fn new(cast: &mut Casting) -> Self {
         let (object, cup) = (cast.template(BALL), cast.template(CUP));
-        Self { object, cup, tee: Vector::ZERO, rolled_for: 0, has_lipped_out: false }
+        let (tee, lingering) = Default::default();
+        Self { object, cup, tee, rolled_for: 0, has_lipped_out: false, lingering }
     }
 
     /// The tee is where the hole's opening has left the ball.
@@ -73,7 +76,7 @@ impl Ball {
 
     /// Sends it the way that the player faces.
     pub(super) fn putt(&mut self, world: &mut World, power: i32) {
-        (self.rolled_for, self.has_lipped_out) = (0, false);
+        (self.rolled_for, self.has_lipped_out, self.lingering.1) = (0, false, 0);
         world.sound(sound::PUTT);
         let direction = world.scene.trig.direction(world.heading(world.player)).unit();
         world.launch(self.object, Throw { direction, speed: power, path: Path::Putt });
@@ -93,6 +96,7 @@ impl Ball {
             world.camera.set(eye, ball, world.tuning.framing.field_of_view, &world.scene);
         }
         if self.has_lipped_out || !to_cup.is_within(CUP_RADIUS) {
+            self.stop_if_stalled(world);
             return false;
         }
         let drops = velocity.length() <= DROPPING_SPEED;
@@ -104,6 +108,17 @@ impl Ball {
             world.sound(sound::LIP);
         }
         drops
+    }
+
+    /// A slope can hold a ball against a wall, bouncing for ever, and the player waits for it.
+    fn stop_if_stalled(&mut self, world: &mut World) {
+        let (ball, (place, frames)) = (world[self.object].position, self.lingering);
+        let is_near = (ball - place).is_within(2 * RADIUS);
+        self.lingering = if is_near { (place, frames + 1) } else { (ball, 0) };
+        if self.lingering.1 >= TICKS_PER_SECOND {
+            world.ground(self.object);
+            self.come_to_rest(world);
+        }
     }
 
     pub(super) fn on(&self, world: &mut World, happening: Happening) {

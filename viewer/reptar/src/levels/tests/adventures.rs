@@ -112,6 +112,32 @@ fn level_06s_toys_scare_once_and_break_underfoot() {
     assert_eq!((player.player().health, player.nearest(50)), (245, None));
 }
 
+#[test]
+fn level_06s_stands_scare_at_each_approach() {
+    let mut stage = toy_palace();
+    let stand = stage.prop(60, [-6000, 0, 0], [400; 3]).class(ObjectClass::Stand, [0; 6]);
+    stand.flags(TemplateFlags::FRIGHTENS).value(7).template.trigger_radius = 3000;
+    let mut player = stage.play();
+    let healths = [-2000, -4500, 0, -4500].map(|x| {
+        player.run_to([x, 0]);
+        player.player().health
+    });
+    assert_eq!(healths, [255, 248, 248, 241]);
+}
+
+#[test]
+fn level_06s_switch_is_told_from_others_of_its_template_by_its_place() {
+    let mut stage = toy_palace();
+    stage.prop(355, [-3000, 0, -3000], [400, 800, 400]);
+    stage.data.placements.objects.rotate_right(1);
+    let mut player = stage.play();
+    player.handle(&player.nearest(355).unwrap(), ACTION);
+    assert_eq!(player.outcome(), None);
+    player.run_to([0, 0]);
+    player.run_until([0, 20000], |it| it.position().z > 7000);
+    win_toy_palace(&mut player);
+}
+
 pub(super) fn city() -> Stage {
     let mut stage = Stage::new(7, 1);
     stage

@@ -90,6 +90,17 @@ fn level_11s_timer_costs_a_try_and_sets_the_first_ring_up_again() {
 }
 
 #[test]
+fn level_11_does_not_take_a_cookie_for_its_bone() {
+    let mut stage = circus();
+    stage.item(30, 4, [27000, 1024, 995]);
+    stage.data.placements.objects.rotate_right(1);
+    let mut player = stage.play();
+    player.gather(30);
+    assert_eq!(player.nearest(BONE).map(|it| it.position.x), Some(30000));
+    find_bones(&mut player);
+}
+
+#[test]
 fn the_seesaws_readings_and_the_ramps_distances_have_their_known_results() {
     let shot = |(strength, aim)| {
         let shot = Shot { strength, aim };

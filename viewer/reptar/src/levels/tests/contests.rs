@@ -178,6 +178,25 @@ fn level_03s_back_room_is_shut_behind_the_player_until_he_cries() {
 }
 
 #[test]
+fn level_03s_switch_is_the_one_in_room_35() {
+    let mut stage = aisle_seven();
+    stage.data.placements.objects.last_mut().unwrap().position = [3000, 624, -17000];
+    stage.room(35, 40960..51200, 1024..4096, 1024).prop(873, [45476, 1024, 3000], [400, 800, 400]);
+    win_aisle_seven(&mut stage.play());
+}
+
+#[test]
+fn a_cry_in_a_pie_toss_leaves_the_player_at_his_place_with_a_pie() {
+    let mut player = aisle_seven().play();
+    player.close_screens();
+    enter_bakery(&mut player);
+    player.world().heal(-255);
+    player.wait_until(|it| it.player().tries == 2);
+    assert_eq!(toss_at(&mut player, 75), [200, 150, 100, 50]);
+    assert_eq!((player.player().tries, player.position().z), (2, 14446));
+}
+
+#[test]
 fn level_02_is_not_won_by_a_throw_at_the_goose_in_the_maze() {
     let mut stage = grandpas_teeth();
     stage.data.placements.objects[1].position = [37355, FEET, 12200];

@@ -57,6 +57,21 @@ fn level_15s_timer_undoes_the_sets_since_the_last_safe_one() {
     assert_eq!([207, 208, 209].map(|id| player.object(id).is_visible), [false, true, true]);
 }
 
+#[test]
+fn level_15s_balloons_are_dealt_and_drawn_by_their_colour_if_they_name_no_group() {
+    let mut stage = mirrorland();
+    stage.data.placements.objects.retain(|it| it.template != u32::from(BALLOON));
+    for color in 0..6 {
+        stage.item(50 + color, 6 + color, [0; 3]).copies(2, 0, false);
+    }
+    let mut player = stage.play();
+    player.handle(&player.object(208), GRAB);
+    assert_eq!(
+        [50, 51].map(|it| player.nearest(it).map(|it| it.look)),
+        [None, Some(Look::Sprite(304))]
+    );
+}
+
 const COIN: u16 = 41;
 const EGG: u16 = 42;
 pub(super) const GOLD: u16 = 43;

@@ -172,6 +172,19 @@ fn a_slope_lifts_the_ball_and_holds_it_back() {
 }
 
 #[test]
+fn a_ball_that_a_slope_holds_against_a_wall_comes_to_rest() {
+    for fall in [128, 256, 512] {
+        let (mut stage, x) = (hole(25), 31744..38912);
+        let slope =
+            Floor { x: x.clone(), z: 15360..16384, y: 512, slope: [0, fall], ..Floor::default() };
+        let mut player = stage.lay(slope).wall(x, 16384..17408).play();
+        putt(&mut player, 15);
+        assert!(player.nearest(BALL).unwrap().position.z > 16000 && player.ticks() < 300);
+        address_ball(&mut player);
+    }
+}
+
+#[test]
 fn a_hole_in_one_is_heard_and_remarked_on_before_the_next_hole_loads() {
     let mut player = hole(25).play();
     putt(&mut player, 27);
