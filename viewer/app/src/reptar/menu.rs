@@ -148,7 +148,11 @@ impl Menu {
             let no = Some(page.way_back());
             vec![(Label::String(11, "Yes"), Some(yes)), (Label::String(12, "No"), no)]
         };
-        let level = |level| (text(files.title(level)), Some(Item::Level(level)));
+        let level = |level| {
+            let mark =
+                if saves.saved().is_some_and(|it| it.has_won(level)) { " - won" } else { "" };
+            (Label::Text(format!("{}{mark}", files.title(level))), Some(Item::Level(level)))
+        };
         let movie = |(number, path, _): (u8, &str, _)| {
             let name = path.rsplit('/').next().and_then(|name| name.split('.').next());
             (text(name.unwrap_or(path)), Some(Item::Movie(number)))

@@ -2,7 +2,10 @@
 
 mod audio;
 mod files;
+mod front;
+mod keys;
 mod menu;
+mod report;
 mod saves;
 mod show;
 
@@ -11,13 +14,14 @@ use std::hash::{Hash, Hasher};
 use cartwheel_library::Format;
 use cartwheel_library::level::LevelDocument;
 use cartwheel_reptar_game::{self as logic, Event, Outcome, Progress, Screen};
-use egui::{Key, Ui};
+use egui::Ui;
 use serde_json::{Map, Value, json};
 use xxhash_rust::xxh3::Xxh3;
 
 use self::audio::Audio;
 use self::files::Files;
-use self::menu::{FIRST_HOLE, Item, Menu, Page};
+use self::front::Front;
+use self::menu::{Menu, Page};
 use self::saves::Saves;
 use self::show::{CREDITS, Show};
 use crate::library::Library;
@@ -26,30 +30,11 @@ use crate::sound::Mixer;
 
 /// The level from which the others are entered.
 pub(crate) const HUB: u8 = 1;
-const TRAINING: u8 = 16;
 /// The database of the menus, which is no level.
 const FRONT_END: u8 = 0;
 /// The opening cinematic, and the database that is its stage.
 const OPENING: u8 = 0;
 const OPENING_STAGE: u8 = 22;
-
-#[rustfmt::skip]
-const BINDINGS: &[Binding] = &[
-    Binding { action: "Forward", buttons: Buttons::UP, keys: &[Key::ArrowUp, Key::W] },
-    Binding { action: "Back", buttons: Buttons::DOWN, keys: &[Key::ArrowDown, Key::S] },
-    Binding { action: "Left", buttons: Buttons::LEFT, keys: &[Key::ArrowLeft, Key::A] },
-    Binding { action: "Right", buttons: Buttons::RIGHT, keys: &[Key::ArrowRight, Key::D] },
-    Binding { action: "Jump, go on (cross)", buttons: Buttons::SOUTH, keys: &[Key::Space, Key::X] },
-    Binding { action: "Grab, open (circle)", buttons: Buttons::EAST, keys: &[Key::E, Key::C] },
-    Binding { action: "Throw, use (triangle)", buttons: Buttons::NORTH, keys: &[Key::F, Key::V] },
-    Binding { action: "Walk (square)", buttons: Buttons::WEST, keys: &[Key::ShiftLeft, Key::Z] },
-    Binding { action: "Camera behind", buttons: Buttons::R1, keys: &[Key::Q] },
-    Binding { action: "Look up", buttons: Buttons::L1, keys: &[Key::I] },
-    Binding { action: "Look left", buttons: Buttons::L2, keys: &[Key::J] },
-    Binding { action: "Look right", buttons: Buttons::R2, keys: &[Key::L] },
-    Binding { action: "Pause, save", buttons: Buttons::START, keys: &[Key::Enter] },
-    Binding { action: "Start the level again", buttons: Buttons::SELECT, keys: &[Key::Backspace] },
-];
 
 /// Every level that has anyone to play as.
 pub(crate) fn playables(library: &Library) -> Vec<Playable> {
@@ -105,20 +90,6 @@ fn start_in(level: u8, progress: Progress) -> logic::Start {
     start
 }
 
-fn activity(level: u8, golfers: Vec<u16>) -> logic::Start {
-    let mut start = start_in(level, Progress::default());
-    (start.is_activity, start.golfers) = (true, golfers);
-    start
-}
-
-/// What shows in place of the level, which waits meanwhile.
-#[derive(Debug)]
-enum Front {
-    Menu(Menu),
-    Opening { tick: u32, length: u32 },
-    Movie { number: u8, tick: u32 },
-}
-
 struct Reptar {
     files: Files,
     seed: u32,
@@ -137,13 +108,6 @@ struct Reptar {
     lacks_told: usize,
     show: Option<Show>,
     audio: Audio,
-}
-
-fn outcome_name(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::Won => "won",
-        Outcome::Lost => "lost",
-    }
 }
 
 impl Reptar {
@@ -181,51 +145,6 @@ impl Reptar {
         begun.inspect_err(|error| self.notices.push(error.to_string())).is_ok()
     }
 
-    fn open(&mut self, page: Page) {
-        let menu = Menu::new(page, &self.files, &self.saves, self.logic.is_activity());
-        self.front = Some(Front::Menu(menu));
-    }
-
-    fn play(&mut self, start: logic::Start) {
-        match self.begin(start) {
-            true => self.front = None,
-            false => self.open(Page::Title),
-        }
-    }
-
-    fn new_game(&mut self) {
-        match self.files.cinematic_ticks(OPENING).filter(|_| self.files.has_level(OPENING_STAGE)) {
-            Some(length) if self.begin(start_in(OPENING_STAGE, Progress::default())) => {
-                self.front = Some(Front::Opening { tick: 0, length });
-            }
-            _ => self.play(logic::Start::default()),
-        }
-    }
-
-    fn choose(&mut self, item: Item) {
-        let saved = self.saves.saved().cloned().unwrap_or_default();
-        match item {
-            Item::Open(page) => self.open(page),
-            Item::Resume => self.front = None,
-            Item::NewGame => self.new_game(),
-            Item::Level(level) => self.play(start_in(level, saved)),
-            Item::Activity(level) => self.play(activity(level, Vec::new())),
-            Item::Golf(party) => self.play(activity(FIRST_HOLE, party.characters())),
-            Item::SetVolumes(volumes) => self.notices.extend(self.saves.set_volumes(volumes).err()),
-            Item::Movie(number) => self.front = Some(Front::Movie { number, tick: 0 }),
-            Item::Save => {
-                let result = self.saves.save(self.logic.progress());
-                self.notices.push(result.err().unwrap_or_else(|| self.saves.whereabouts()));
-                self.front = None;
-            }
-            Item::LeaveLevel if [HUB, TRAINING].contains(&self.logic.level()) => {
-                self.open(Page::Title)
-            }
-            Item::LeaveLevel => self.resume_with(logic::Game::leave_level),
-            Item::RestartLevel => self.resume_with(logic::Game::restart_level),
-        }
-    }
-
     /// Takes a step of the logic, with no menu in front of it.
     fn resume_with(&mut self, step: impl FnOnce(&mut logic::Game)) {
         let before = self.logic.progress().clone();
@@ -233,27 +152,6 @@ impl Reptar {
         step(&mut self.logic);
         self.take_events();
         self.autosave(&before);
-    }
-
-    fn tick_front(&mut self, pressed: Buttons) {
-        let skips = pressed.intersects(Buttons::SOUTH | Buttons::START);
-        match &mut self.front {
-            Some(Front::Menu(menu)) => {
-                let (item, sound) = menu.press(pressed);
-                self.events.extend(sound.map(Event::Sound));
-                item.into_iter().for_each(|item| self.choose(item));
-            }
-            Some(Front::Opening { tick, length }) if *tick < *length && !skips => *tick += 1,
-            Some(Front::Opening { .. }) => self.play(logic::Start::default()),
-            Some(Front::Movie { number, tick }) => {
-                *tick += 1;
-                if skips || *tick >= self.files.movie_ticks(*number) {
-                    self.open(Page::Movies);
-                }
-            }
-            None if pressed.contains(Buttons::START) => self.open(Page::Pause),
-            None => self.open(Page::AskRestart),
-        }
     }
 
     fn tick_level(&mut self, Controls { buttons, stick }: Controls) {
@@ -322,38 +220,11 @@ impl Game for Reptar {
     }
 
     fn report(&self) -> Map<String, Value> {
-        let ended = |&(level, outcome): &(u8, _)| (level, outcome_name(outcome));
-        let (level, outcome) = self.outcomes.last().map_or((self.logic.level(), "running"), ended);
-        let outcomes = self.outcomes.iter().map(ended);
-        let outcomes =
-            outcomes.map(|(level, outcome)| json!({ "level": level, "outcome": outcome }));
-        let (player, progress) = (self.logic.player(), self.logic.progress());
-        let place = player.position;
-        let player = json!({
-            "level": self.logic.level(),
-            "room": player.room,
-            "position": [place.x, place.y, place.z],
-            "heading": player.heading,
-            "health": player.health,
-        });
-        let fields = [
-            ("level", level.into()),
-            ("outcome", outcome.into()),
-            ("outcomes", outcomes.collect()),
-            ("player", player),
-            ("pieces", progress.pieces.len().into()),
-            ("bars", progress.unspent_bars().into()),
-            ("missing", self.logic.missing().into()),
-        ];
-        fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+        report::fields(&self.logic, &self.outcomes)
     }
 
     fn summary(&self) -> Vec<String> {
-        let line = |level, how: &str| format!("Level {level}, {}: {how}", self.files.title(level));
-        match self.outcomes.as_slice() {
-            [] => vec![line(self.logic.level(), "running")],
-            ended => ended.iter().map(|&(level, it)| line(level, outcome_name(it))).collect(),
-        }
+        report::summary(&self.logic, &self.outcomes, &self.files)
     }
 
     fn take_notices(&mut self) -> Vec<String> {
@@ -386,7 +257,7 @@ impl Game for Reptar {
     }
 
     fn bindings(&self) -> &'static [Binding] {
-        BINDINGS
+        keys::BINDINGS
     }
 
     fn overlays(&self) -> &'static [&'static str] {

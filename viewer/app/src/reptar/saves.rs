@@ -52,6 +52,8 @@ pub(super) struct Saves {
     saved: Option<Progress>,
     volumes_file: Option<PathBuf>,
     volumes: Volumes,
+    /// Whether the user has heard that this game is not being saved.
+    has_warned: bool,
 }
 
 /// The progress that a setup holds.
@@ -75,7 +77,7 @@ impl Saves {
         let volumes = volumes_file.as_deref().filter(|file| file.exists()).map(load).transpose();
         let volumes = volumes.inspect_err(|error| notices.push(error.to_string()));
         let volumes = volumes.ok().flatten().unwrap_or_default();
-        let mut saves = Self { file, saved: None, volumes_file, volumes };
+        let mut saves = Self { file, saved: None, volumes_file, volumes, has_warned: false };
         notices.extend(saves.read().err());
         saves.saved = progress(&setup.saved_progress)?.or(saves.saved);
         Ok(saves)
@@ -134,11 +136,17 @@ impl Saves {
     /// Saves a step of progress, if it goes on from the saved game. So a new game never replaces
     /// an old one unasked, and neither does the credits' clearing of all progress.
     pub(super) fn follow(&mut self, before: &Progress, after: &Progress) -> Result<(), String> {
-        let goes_on = || *before == self.saved.clone().unwrap_or_default();
-        if before != after && goes_on() && after.pieces.is_superset(&before.pieces) {
-            self.save(after)?;
+        if before == after || !after.pieces.is_superset(&before.pieces) {
+            return Ok(());
         }
-        Ok(())
+        if *before == self.saved.clone().unwrap_or_default() {
+            self.has_warned = false;
+            return self.save(after);
+        }
+        if self.file.is_none() || std::mem::replace(&mut self.has_warned, true) {
+            return Ok(());
+        }
+        Err("Another game is saved. This one replaces it only if you choose Save.".to_owned())
     }
 }
 
@@ -174,7 +182,8 @@ mod tests {
         let folder = folder.path().join("saves");
         let mut saves = open(&folder).0;
         for (before, after, saved) in [(0, 1, 1), (1, 3, 3), (0, 1, 3), (1, 2, 3), (3, 0, 3)] {
-            saves.follow(&with_pieces(before), &with_pieces(after)).unwrap();
+            let warns = saves.follow(&with_pieces(before), &with_pieces(after)).is_err();
+            assert_eq!(warns, (before, saved) == (0, 3), "only at the other game's first step");
             assert_eq!(open(&folder).0.saved, Some(with_pieces(saved)));
         }
         let names: Vec<_> =
