@@ -316,11 +316,11 @@ fn the_opening_ends_with_its_title() {
     let shots =
         || [15, 29].map(|it| scratch.screenshot(&format!("--replay typed.json --ticks {it}")));
     let titled = shots();
-    scratch.edit("library/DATA/CINEMAT/OPEN.BIN/cinematic_00.json", |it| {
-        it["cinematic"]["timed_calls"] = 0.into()
-    });
+    scratch
+        .edit("library/DATA/CINEMAT/OPEN.BIN/cinematic_00.json", |it| it["timed_calls"] = 0.into());
     let plain = shots();
-    assert!(titled[0] == plain[0] && difference(&titled[1], &plain[1]) > 3000);
+    let changes = [0, 1].map(|at| difference(&titled[at], &plain[at]));
+    assert!(changes[0] == 0 && changes[1] > 3000, "{changes:?}");
 }
 
 #[test]
@@ -459,6 +459,7 @@ fn a_restart_shows_an_edit_and_keeps_the_progress() {
 fn a_level_whose_song_starts_with_it_has_that_song_after_another_load() {
     let mut window = Window::open(&LIBRARY, "22");
     window.tap(&[Key::Backspace, Key::ArrowLeft, Key::Space, Key::F2]);
-    // Two seconds of sound, by which the menu's effects are long over.
-    assert!((0..44).all(|_| window.is_heard()));
+    // Two seconds. In the second the menu's effects are long over, and the song has a few rests.
+    let heard: Vec<_> = (0..44).map(|_| window.is_heard()).collect();
+    assert!(heard[22..].iter().filter(|&&it| it).count() > 11, "{heard:?}");
 }

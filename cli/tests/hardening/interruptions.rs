@@ -33,8 +33,11 @@ fn is_whole_so_far_and_is_finished(scratch: &Scratch) {
 fn ctrl_c_or_a_kill_leaves_only_whole_files() {
     let scratch = scratch();
     for signal in ["-INT", "-KILL"] {
-        let mut run =
-            scratch.command(&format!("{CONVERT} --jobs 1")).stdout(Stdio::null()).spawn().unwrap();
+        // A shell's background job, as these tests may be, hands down that Ctrl-C is ignored.
+        let mut command = Command::new("env");
+        command.args(cfg!(target_os = "linux").then_some("--default-signal=INT"));
+        command.arg(env!("CARGO_BIN_EXE_cartwheel")).args(CONVERT.split(' ')).args(["--jobs", "1"]);
+        let mut run = command.current_dir(scratch.path("")).stdout(Stdio::null()).spawn().unwrap();
         while !scratch.path("out/data").exists() {
             assert_eq!(run.try_wait().unwrap(), None);
         }

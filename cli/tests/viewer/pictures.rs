@@ -45,7 +45,8 @@ fn screenshots_match_their_references() {
         ),
         ("level", "--asset LEVEL01.BIN --overlay posts --size 320x180"),
         ("card", "--asset HINT01.TXT --time 1.1 --size 334x250"),
-        ("panels", "--asset RaceEffect.spa --time 1 --panels --size 800x450"),
+        // Any taller, and it shows the scratch folder's random name.
+        ("panels", "--asset RaceEffect.spa --time 1 --panels --size 800x420"),
     ];
     let mut pictures = Vec::new();
     for (name, flags) in cases {

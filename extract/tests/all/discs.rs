@@ -246,7 +246,7 @@ fn a_track_may_be_a_wav_file_of_cd_audio() {
 #[test]
 fn a_file_that_starts_at_sector_0_is_not_opened_as_the_disc_again() {
     let mut bin = builder().finish("a.bin").unwrap().bin;
-    let record = bin.windows(6).position(|name| name == b"LONG;1").unwrap() - 33;
+    let record = bin.windows(5).position(|name| name == b"\x07LONG").unwrap() - 32;
     bin[record + 2..][..8].fill(0);
     let tree = [open_bytes("", bin)];
     let failed: Vec<_> = walk(&tree).filter(|(_, entry)| entry.error.is_some()).collect();

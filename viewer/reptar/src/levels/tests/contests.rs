@@ -182,7 +182,7 @@ fn level_03s_switch_is_the_one_in_room_35() {
     let mut stage = aisle_seven();
     stage.data.placements.objects.last_mut().unwrap().position = [3000, 624, -17000];
     stage.room(35, 40960..51200, 1024..4096, 1024).prop(873, [45476, 1024, 3000], [400, 800, 400]);
-    win_aisle_seven(&mut stage.play());
+    win_aisle_seven(&mut play(&stage));
 }
 
 #[test]

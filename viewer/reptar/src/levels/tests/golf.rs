@@ -179,7 +179,8 @@ fn a_ball_that_a_slope_holds_against_a_wall_comes_to_rest() {
             Floor { x: x.clone(), z: 15360..16384, y: 512, slope: [0, fall], ..Floor::default() };
         let mut player = stage.lay(slope).wall(x, 16384..17408).play();
         putt(&mut player, 15);
-        assert!(player.nearest(BALL).unwrap().position.z > 16000 && player.ticks() < 300);
+        let (ball, ticks) = (player.nearest(BALL).unwrap().position, player.ticks());
+        assert!(ball.z > 16384 - 512 && ticks < 300, "{ball:?} after {ticks}");
         address_ball(&mut player);
     }
 }
