@@ -324,6 +324,16 @@ fn the_opening_ends_with_its_title() {
 }
 
 #[test]
+fn a_misspelt_field_of_a_table_is_named() {
+    let scratch = scratch();
+    scratch.type_replay(json!({ "start_screen": true }), "1:south 9:");
+    scratch.edit("library/DATA/CINEMAT/OPEN.BIN/cinematic_00.json", |it| it["volum"] = 0.into());
+    let output = scratch.command("play library --replay typed.json --screenshot a.png").output();
+    let errors = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(errors.contains("cinematic_00.json") && errors.contains("`volum`"), "{errors}");
+}
+
+#[test]
 fn a_movie_plays_from_the_start_screen() {
     let scratch = scratch();
     scratch.type_replay(json!({ "start_screen": true }), "1:up 1: 1:up 1: 1:south 1: 1:south 40:");

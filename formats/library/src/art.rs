@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// A background's grid of tiles.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct ScreenDocument {
     /// The assembled picture, if its tiles were found.
     pub picture: Option<String>,
@@ -28,6 +29,7 @@ pub struct ScreenDocument {
 
 /// A bank of sprites.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct CellsDocument {
     /// A picture of all the cells, if their tiles were found.
     pub sheet: Option<String>,
@@ -41,6 +43,7 @@ pub struct CellsDocument {
 
 /// A sprite, and where it is drawn.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct CellEntry {
     /// Its own picture.
     pub picture: Option<String>,
@@ -55,6 +58,7 @@ pub struct CellEntry {
 
 /// A bank of sprite animations.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct CellAnimationsDocument {
     /// The animations.
     pub sequences: Vec<SequenceEntry>,
@@ -62,6 +66,7 @@ pub struct CellAnimationsDocument {
 
 /// A sprite animation, and where it is drawn.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SequenceEntry {
     /// Its APNG, if its cells and their tiles were found.
     pub picture: Option<String>,
@@ -77,6 +82,7 @@ pub struct SequenceEntry {
 
 /// A bitmap font.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct FontDocument {
     /// The picture of all the glyphs: white, with each shade as an index and as alpha.
     pub atlas: String,
@@ -89,6 +95,7 @@ pub struct FontDocument {
 
 /// A glyph of a font.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct GlyphEntry {
     /// Every character that it stands for.
     pub characters: String,
@@ -103,6 +110,7 @@ pub struct GlyphEntry {
 
 /// A cartridge's icon and titles.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct BannerDocument {
     /// The icon's picture.
     pub icon: String,

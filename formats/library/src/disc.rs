@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// How a program is loaded. Addresses are hexadecimal, as a disassembler takes them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct ExecutableDocument {
     /// Where the file's bytes from offset 2048 go.
     pub load_address: String,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// A TIM picture.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct TimDocument {
     /// How its pixels were stored.
     pub depth: Depth,
@@ -22,6 +23,7 @@ pub struct TimDocument {
 
 /// A TIM in one of its palettes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct TimPicture {
     /// The PNG as an opaque primitive draws it, unless there were too many to write.
     pub output: Option<String>,
@@ -35,6 +37,7 @@ pub struct TimPicture {
 
 /// A palette of a TIM.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct TimPalette {
     /// The column and row of its first colour in video memory.
     pub position: [u16; 2],
@@ -46,6 +49,7 @@ pub struct TimPalette {
 
 /// A bank of instruments, from a VAB or a VH.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct VabDocument {
     /// Its programs and tones.
     #[serde(flatten)]
@@ -56,6 +60,7 @@ pub struct VabDocument {
 
 /// A sample of a bank.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct BankSample {
     /// The number by which tones name it.
     pub number: u16,
@@ -71,6 +76,7 @@ pub struct BankSample {
 
 /// The songs of a SEP.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SepDocument {
     /// In the file's order.
     pub songs: Vec<SepSong>,
@@ -78,6 +84,7 @@ pub struct SepDocument {
 
 /// A song of a SEP.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SepSong {
     /// The number that it gives itself.
     pub id: u16,
@@ -90,6 +97,7 @@ pub struct SepSong {
 
 /// What an STR or XA file holds.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct StreamDocument {
     /// The movies, in the order in which they start.
     pub movies: Vec<StreamMovie>,
@@ -99,6 +107,7 @@ pub struct StreamDocument {
 
 /// A movie of a stream.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct StreamMovie {
     /// Pixels across.
     pub width: usize,
@@ -118,6 +127,7 @@ pub struct StreamMovie {
 
 /// The sound of one XA channel.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct StreamTrack {
     /// Its WAV file.
     pub output: String,

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 /// `files.json`: the file table, with the names that the disc's directory gives.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct FileTableDocument {
     /// The slots that are in use.
     pub slots: Vec<SlotEntry>,
@@ -23,6 +24,7 @@ pub struct FileTableDocument {
 
 /// A slot of the file table.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SlotEntry {
     /// The number by which the game loads it.
     pub slot: u16,
@@ -41,6 +43,7 @@ pub struct SlotEntry {
 
 /// `levels.json`: what the executable holds for each level.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct LevelsDocument {
     /// The 32 databases, in order.
     pub levels: Vec<LevelEntry>,
@@ -50,6 +53,7 @@ pub struct LevelsDocument {
 
 /// A level's entries.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct LevelEntry {
     /// The text of `name_string`.
     pub name: Option<String>,
@@ -62,6 +66,7 @@ pub struct LevelEntry {
 
 /// The three fonts, which share one atlas.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct FontsDocument {
     /// The picture. It repeats its left columns on the right for any glyph that wraps.
     pub atlas: String,
@@ -71,6 +76,7 @@ pub struct FontsDocument {
 
 /// One font. A glyph advances by its width plus one, and a space by half the line height.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct FontEntry {
     /// The height of a line, and of every glyph.
     pub line_height: u8,
@@ -80,6 +86,7 @@ pub struct FontEntry {
 
 /// A glyph's rectangle in the atlas.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct GlyphEntry {
     /// What it stands for.
     pub character: char,
@@ -95,6 +102,7 @@ pub struct GlyphEntry {
 
 /// A hint card.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct CardDocument {
     /// The number by which the game asks for it.
     pub slot: u16,
@@ -107,6 +115,7 @@ pub struct CardDocument {
 
 /// `cards.json`: every card, and what leads to it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct CardsDocument {
     /// Whether cards are laid out 320 wide and stretched to the screen's 512.
     pub is_stretched: bool,
@@ -120,6 +129,7 @@ pub struct CardsDocument {
 
 /// A card of the disc.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct CardEntry {
     /// Its slot.
     pub slot: u16,
@@ -129,6 +139,7 @@ pub struct CardEntry {
 
 /// A cinematic that ends with a card.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct CardAfter {
     /// The cinematic's number.
     pub cinematic: u8,
@@ -140,6 +151,7 @@ pub struct CardAfter {
 
 /// A database's spoken lines.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SpeechDocument {
     /// The lines. One that the game asks for and that is not here is silence.
     pub lines: Vec<LineEntry>,
@@ -147,6 +159,7 @@ pub struct SpeechDocument {
 
 /// A spoken line.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct LineEntry {
     /// Its number and place.
     #[serde(flatten)]
@@ -157,6 +170,7 @@ pub struct LineEntry {
 
 /// `sound.json`: which banks and songs each level loads, and its effects at their true pitch.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SoundDocument {
     /// The menu's set, and then those of the databases that have one.
     pub sets: Vec<SetEntry>,
@@ -168,6 +182,7 @@ pub struct SoundDocument {
 
 /// What is loaded together.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SetEntry {
     /// The database that loads it, or null for the menu.
     pub database: Option<u8>,
@@ -186,6 +201,7 @@ pub struct SetEntry {
 
 /// A sound that goes on at a place.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct LoopingSound {
     /// What it plays.
     #[serde(flatten)]
@@ -196,6 +212,7 @@ pub struct LoopingSound {
 
 /// The effects of one bank.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct EffectBank {
     /// The slot of its body.
     pub slot: i16,
@@ -205,6 +222,7 @@ pub struct EffectBank {
 
 /// An effect that a bank has.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct EffectEntry {
     /// Its number.
     pub effect: u16,
@@ -214,6 +232,7 @@ pub struct EffectEntry {
 
 /// `movies.json`: the movies that the game plays.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct MoviesDocument {
     /// The seven movies, by number.
     pub movies: Vec<MovieEntry>,
@@ -221,6 +240,7 @@ pub struct MoviesDocument {
 
 /// A movie that the game plays.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct MovieEntry {
     /// How many of its frames are shown.
     pub frames: u32,
@@ -232,6 +252,7 @@ pub struct MovieEntry {
 
 /// `faces.json`: the mouths and eyes that cinematics copy into VRAM.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct FacesDocument {
     /// The objects that have faces.
     pub faces: Vec<FaceEntry>,
@@ -239,6 +260,7 @@ pub struct FacesDocument {
 
 /// An object's face.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct FaceEntry {
     /// The id of its placement.
     pub id: u16,
@@ -252,6 +274,7 @@ pub struct FaceEntry {
 
 /// A mouth's or a pair of eyes' frames.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct FaceBank {
     /// Its slot, and where a frame goes.
     #[serde(flatten)]
@@ -264,6 +287,7 @@ pub struct FaceBank {
 
 /// `cinematics.json`: every cinematic.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct CinematicsDocument {
     /// The 93 cinematics, by number.
     pub cinematics: Vec<CinematicEntry>,
@@ -271,6 +295,7 @@ pub struct CinematicsDocument {
 
 /// A cinematic's entries in the executable.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct CinematicEntry {
     /// Where it lies, and how it is shown.
     #[serde(flatten)]
@@ -285,6 +310,7 @@ pub struct CinematicEntry {
 
 /// A cinematic's frames.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct CinematicDocument {
     /// Its entries in the executable.
     #[serde(flatten)]

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// A sound archive's records and files.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SoundArchiveDocument {
     /// What the game asks for by number.
     #[serde(flatten)]
@@ -17,6 +18,7 @@ pub struct SoundArchiveDocument {
 
 /// A file of a sound archive.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SoundFile {
     /// The number by which records name it.
     pub file: u32,
@@ -28,6 +30,7 @@ pub struct SoundFile {
 
 /// An archive of samples.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct WaveArchiveDocument {
     /// The slots that are not empty.
     pub waves: Vec<WaveEntry>,
@@ -35,6 +38,7 @@ pub struct WaveArchiveDocument {
 
 /// A sample of an archive.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct WaveEntry {
     /// Its slot, by which banks name it.
     pub index: usize,
@@ -52,6 +56,7 @@ pub struct WaveEntry {
 
 /// An archive of short sequences.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SequenceArchiveDocument {
     /// The slots that are not empty.
     pub sequences: Vec<ArchivedSequenceEntry>,
@@ -59,6 +64,7 @@ pub struct SequenceArchiveDocument {
 
 /// A sequence of an archive.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct ArchivedSequenceEntry {
     /// Its slot.
     pub index: usize,

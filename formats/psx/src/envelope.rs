@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// How a voice's level, from 0 to 32767, rises and falls.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Envelope {
     /// The rise to full level.
     pub attack: Ramp,
@@ -24,6 +25,7 @@ pub struct Envelope {
 /// A change of level: every 2^max(0, shift − 11) frames at 44,100 Hz, by 2^max(0, 11 − shift)
 /// times 7 − step if rising, or step − 8 if falling.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Ramp {
     /// Whether a fall is scaled by the level, and a rise is four times slower above 24576.
     pub exponential: bool,

@@ -61,6 +61,7 @@ pub fn total_size(head: &[u8]) -> Option<u64> {
 
 /// A bank's instruments.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Bank {
     /// The number that its author gave it.
     pub id: u32,
@@ -74,6 +75,7 @@ pub struct Bank {
 
 /// An instrument. A note sounds every tone whose range holds it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Program {
     /// What a song's program change calls it, from 0 to 127.
     pub number: u8,
@@ -98,6 +100,7 @@ impl Program {
 
 /// A sample, and how it is played over a range of notes.
 #[derive(Debug, Clone, PartialEq, Eq, BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Tone {
     /// Its claim on a voice when all are busy.
     pub priority: u8,

@@ -27,6 +27,7 @@ struct Name {
 
 /// One spoken line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Line {
     /// The number by which the game asks for it, the same in every level.
     pub number: u16,

@@ -25,6 +25,7 @@ pub struct Animations {
 
 /// One animation.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Sequence {
     /// Its label, which may be empty.
     pub name: String,
@@ -56,6 +57,7 @@ pub enum PlayMode {
 
 /// A cell, which is scaled, then turned, then moved.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Frame {
     /// The cell's number.
     pub cell: u16,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A rectangle of pixels, with y down.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Rect {
     /// Its left edge.
     pub x: i32,

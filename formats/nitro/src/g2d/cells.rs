@@ -21,7 +21,7 @@ const MOST_OBJECTS: usize = 1 << 16;
 
 /// How an object finds its tiles.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "type")]
+#[serde(tag = "type", deny_unknown_fields)]
 pub enum Mapping {
     /// They follow each other.
     #[serde(rename = "1d")]
@@ -47,6 +47,7 @@ pub struct Cells {
 
 /// A sprite.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Cell {
     /// The box that the file states: least x and y, then greatest x and y.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -18,6 +18,7 @@ const MOST_REGIONS: usize = 1 << 18;
 /// A bank of instruments.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Bank {
     /// The programs that are not empty.
     pub programs: Vec<Program>,
@@ -26,6 +27,7 @@ pub struct Bank {
 /// An instrument.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Program {
     /// The number by which sequences choose it.
     pub number: usize,
@@ -38,6 +40,7 @@ pub struct Program {
 /// The keys that one voice plays.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Region {
     /// The lowest and the highest.
     pub keys: [u8; 2],
@@ -50,7 +53,7 @@ pub struct Region {
 
 /// What makes a voice's sound.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "type", rename_all = "snake_case")]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Source {
     /// A wave.
@@ -79,6 +82,7 @@ pub enum Source {
 /// A voice's tuning, envelope and place. Each number runs from 0 to 127.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, BinRead, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Voice {
     /// The key at which a sample plays at its own rate.
     pub root_key: u8,

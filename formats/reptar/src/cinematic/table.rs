@@ -40,6 +40,7 @@ struct Properties {
 
 /// What the executable says of a cinematic.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Cinematic {
     /// Its number, from 0.
     pub number: u8,

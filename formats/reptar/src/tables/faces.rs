@@ -13,6 +13,7 @@ const PALETTE_OFFSET: usize = 20;
 
 /// A bank of frames, and the rectangle of VRAM cells that one of them is copied to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct FacePart {
     /// The bank's slot.
     pub slot: u16,

@@ -18,6 +18,7 @@ const PUZZLE_SLOTS: u32 = 0x800b_b38c;
 
 /// A level's entries in the executable's tables. Positions are in its units, with y down.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct LevelSettings {
     /// Its database's number.
     pub database: u8,

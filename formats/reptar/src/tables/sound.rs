@@ -19,6 +19,7 @@ const MOVIE_COUNT: usize = 7;
 /// The banks and songs that are loaded together. A bank's header is in the slot after its body.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct SongSet {
     /// The slot of the music bank's body.
     pub music_slot: i16,
@@ -54,6 +55,7 @@ impl SongSet {
 /// A sound: one tone of the effects bank, at a pitch.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[derive(BinRead, BinWrite, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Note {
     /// The program.
     pub program: i16,

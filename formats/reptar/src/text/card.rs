@@ -10,6 +10,7 @@ const LARGEST_CARD: usize = 64 << 10;
 
 /// `HINTnn.TXT`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Card {
     /// Its lines, in which `@`, `#`, `%` and `^` stand for triangle, circle, cross and square.
     pub lines: Vec<String>,
