@@ -3,6 +3,9 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
+use cartwheel_core::{Error, ErrorKind};
+use cartwheel_library::Format;
+
 use crate::Entry;
 use crate::containers::disc::cue;
 use crate::input::file;
@@ -45,11 +48,13 @@ fn list(root: &Path, most: usize) -> Vec<(String, Entry)> {
             if item.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push_back((join(&prefix, &name), item.path()));
             } else if let Ok(real) = item.path().canonicalize()
-                && real.starts_with(root)
                 && let Ok(metadata) = real.metadata()
                 && metadata.is_file()
             {
-                files.push((join(&prefix, &name), file(&name, real, metadata.len())));
+                let is_inside = real.starts_with(root);
+                let entry =
+                    if is_inside { file(&name, real, metadata.len()) } else { link_out(&name) };
+                files.push((join(&prefix, &name), entry));
             }
         }
         if seen >= most {
@@ -57,4 +62,13 @@ fn list(root: &Path, most: usize) -> Vec<(String, Entry)> {
         }
     }
     files
+}
+
+fn link_out(name: &str) -> Entry {
+    let message = format!(
+        "\"{name}\" is a link that leads out of the sheet's folder; give the folder as the input"
+    );
+    let mut entry = Entry::new(name, Format::Unknown, Vec::new().into());
+    entry.error = Some(Error::new(ErrorKind::Io, message));
+    entry
 }

@@ -254,3 +254,19 @@ fn a_file_that_starts_at_sector_0_is_not_opened_as_the_disc_again() {
     assert!(source == "Z/LONG" && file.children.is_empty());
     assert!(file.error.as_ref().unwrap().message().contains("holds itself"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_sheets_link_out_of_its_folder_is_named_and_followed_only_from_the_folder() {
+    let (scratch, disc) = (tempfile::tempdir().unwrap(), builder().finish("a.bin").unwrap());
+    let [image, folder] = ["image", "game"].map(|name| scratch.path().join(name));
+    fs::write(&image, disc.bin).unwrap();
+    fs::create_dir(&folder).unwrap();
+    fs::write(folder.join("a.cue"), disc.cue).unwrap();
+    std::os::unix::fs::symlink(image, folder.join("a.bin")).unwrap();
+
+    let alone = open(&[folder.join("a.cue")], &OpenOptions::default()).unwrap();
+    assert!(alone[0].error.as_ref().unwrap().message().contains("\"a.bin\" is a link"));
+    let whole = open(&[folder], &OpenOptions::default()).unwrap();
+    assert!(contents(&whole).values().any(|bytes| *bytes == long()));
+}
