@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cartwheel_core::{Picture, Sound, Writer};
 use cartwheel_extract::{MemoryStore, open_bytes};
 use cartwheel_library::psx::{StreamDocument, TimDocument, VabDocument};
-use cartwheel_library::{Asset, Document, Format, PairingRule, Status};
+use cartwheel_library::{Asset, Document, Format, PairingRule, Status, from_json};
 use cartwheel_psx::iso9660::{Content, DiscBuilder};
 use cartwheel_psx::stream::{Packet, encode_movie, encode_sound, to_raw};
 use cartwheel_psx::tim::Tim;
@@ -34,7 +34,7 @@ impl Library {
     }
 
     fn document<T: Document>(&self, path: &str) -> T {
-        serde_json::from_slice(&self.files[path]).unwrap()
+        from_json(&self.files[path], path.as_ref()).unwrap()
     }
 }
 
