@@ -54,7 +54,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
             let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             let has_anchor = |text: String| anchors(&text).iter().any(|it| it == anchor);
             let is_sound = match anchor {
-                "" => file.exists() || file.ends_with("performance.md"),
+                "" => file.exists(),
                 _ => fs::read_to_string(file).is_ok_and(has_anchor),
             };
             links += 1;
