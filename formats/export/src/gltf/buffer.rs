@@ -60,11 +60,20 @@ impl Buffer {
         values: &[[f32; N]],
         usage: Usage,
     ) -> Option<usize> {
-        let bytes: Vec<_> = values.as_flattened().iter().map(|it| it.to_le_bytes()).collect();
-        let index = self.accessor::<N, _>(&bytes, FLOAT, usage)?;
+        self.vectors(values, |&value| value, usage)
+    }
+
+    /// As [`Self::floats`], for the `vector` of each item.
+    pub(super) fn vectors<T, const N: usize>(
+        &mut self,
+        items: &[T],
+        vector: impl Fn(&T) -> [f32; N],
+        usage: Usage,
+    ) -> Option<usize> {
+        let index = self.accessor(items, |it| vector(it).map(f32::to_le_bytes), FLOAT, usage)?;
         if matches!(usage, Usage::Positions | Usage::Times) {
-            let (mut min, mut max) = (values[0], values[0]);
-            for value in values {
+            let (mut min, mut max) = (vector(&items[0]), vector(&items[0]));
+            for value in items.iter().map(vector) {
                 for axis in 0..N {
                     (min[axis], max[axis]) =
                         (min[axis].min(value[axis]), max[axis].max(value[axis]));
@@ -77,60 +86,76 @@ impl Buffer {
     }
 
     pub(super) fn joints(&mut self, joints: &[[u16; 4]]) -> Option<usize> {
-        let bytes: Vec<_> = joints.as_flattened().iter().map(|it| it.to_le_bytes()).collect();
-        self.accessor::<4, _>(&bytes, UNSIGNED_SHORT, Usage::Attribute)
+        self.accessor(joints, |it| it.map(u16::to_le_bytes), UNSIGNED_SHORT, Usage::Attribute)
     }
 
     pub(super) fn indices(&mut self, indices: &[u32]) -> Option<usize> {
         // The highest value of a type is reserved for restarting a strip.
-        if indices.iter().max() < Some(&u16::MAX.into()) {
-            let bytes: Vec<_> = indices.iter().map(|&it| (it as u16).to_le_bytes()).collect();
-            self.accessor::<1, _>(&bytes, UNSIGNED_SHORT, Usage::Indices)
+        if indices.iter().copied().max() < Some(u16::MAX.into()) {
+            self.accessor(
+                indices,
+                |&it| [(it as u16).to_le_bytes()],
+                UNSIGNED_SHORT,
+                Usage::Indices,
+            )
         } else {
-            let bytes: Vec<_> = indices.iter().map(|it| it.to_le_bytes()).collect();
-            self.accessor::<1, _>(&bytes, UNSIGNED_INT, Usage::Indices)
+            self.accessor(indices, |it| [it.to_le_bytes()], UNSIGNED_INT, Usage::Indices)
         }
     }
 
     /// Appends bytes, and returns the index of their view.
     pub(super) fn view(&mut self, bytes: &[u8], usage: Usage) -> usize {
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(bytes);
+        self.view_from(start, usage)
+    }
+
+    /// Makes a view of the bytes from `byte_offset` to the end.
+    fn view_from(&mut self, byte_offset: usize, usage: Usage) -> usize {
         let target = match usage {
             Usage::Positions | Usage::Attribute => Some(VERTEX_TARGET),
             Usage::Indices => Some(INDEX_TARGET),
             Usage::Times | Usage::Other => None,
         };
-        let (byte_offset, byte_length) = (self.bytes.len(), bytes.len());
+        let byte_length = self.bytes.len() - byte_offset;
         self.views.push(View { buffer: 0, byte_offset, byte_length, target });
-        self.bytes.extend_from_slice(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
         self.views.len() - 1
     }
 
-    /// An accessor whose elements have `N` components.
-    fn accessor<const N: usize, const BYTES: usize>(
+    /// An accessor with an `element` of `N` components for each item.
+    fn accessor<T, const N: usize, const BYTES: usize>(
         &mut self,
-        components: &[[u8; BYTES]],
+        items: &[T],
+        element: impl Fn(&T) -> [[u8; BYTES]; N],
         component_type: u16,
         usage: Usage,
     ) -> Option<usize> {
-        if components.is_empty() {
+        if items.is_empty() {
             return None;
         }
-        let key = (xxh3_128(components.as_flattened()), component_type, N, usage);
-        let index = *self.known.entry(key).or_insert(self.accessors.len());
-        if index == self.accessors.len() {
-            let accessor = Accessor {
-                buffer_view: self.view(components.as_flattened(), usage),
-                component_type,
-                count: components.len() / N,
-                r#type: const {
-                    if N == 16 { "MAT4" } else { ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1] }
-                },
-                min: Vec::new(),
-                max: Vec::new(),
-            };
-            self.accessors.push(accessor);
+        let start = self.bytes.len();
+        self.bytes.resize(start + items.len() * N * BYTES, 0);
+        let places = self.bytes[start..].as_chunks_mut().0.as_chunks_mut().0;
+        places.iter_mut().zip(items).for_each(|(place, item)| *place = element(item));
+
+        let key = (xxh3_128(&self.bytes[start..]), component_type, N, usage);
+        if let Some(&index) = self.known.get(&key) {
+            self.bytes.truncate(start);
+            return Some(index);
         }
-        Some(index)
+        let buffer_view = self.view_from(start, usage);
+        self.known.insert(key, self.accessors.len());
+        self.accessors.push(Accessor {
+            buffer_view,
+            component_type,
+            count: items.len(),
+            r#type: const {
+                if N == 16 { "MAT4" } else { ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1] }
+            },
+            min: Vec::new(),
+            max: Vec::new(),
+        });
+        Some(self.accessors.len() - 1)
     }
 }

@@ -93,7 +93,7 @@ impl Mesh {
 impl Primitive {
     fn write_colors(&self, buffer: &mut Buffer) -> Option<usize> {
         if self.alphas.is_empty() {
-            return buffer.floats(&vectors(&self.colors), Usage::Attribute);
+            return buffer.vectors(&self.colors, Vec3::to_array, Usage::Attribute);
         }
         let colors = self
             .colors
@@ -105,16 +105,17 @@ impl Primitive {
 
     fn write(&self, buffer: &mut Buffer) -> Value {
         const LINES: u8 = 1;
-        let uvs: Vec<_> = self.uvs.iter().map(Vec2::to_array).collect();
         let joints: Vec<_> = self.influences.iter().map(|vertex| vertex.joints).collect();
-        let weights: Vec<_> = self.influences.iter().map(|vertex| vertex.weights).collect();
         let attributes = object([
-            ("POSITION", json!(buffer.floats(&vectors(&self.positions), Usage::Positions))),
-            ("NORMAL", json!(buffer.floats(&vectors(&self.normals), Usage::Attribute))),
-            ("TEXCOORD_0", json!(buffer.floats(&uvs, Usage::Attribute))),
+            ("POSITION", json!(buffer.vectors(&self.positions, Vec3::to_array, Usage::Positions))),
+            ("NORMAL", json!(buffer.vectors(&self.normals, Vec3::to_array, Usage::Attribute))),
+            ("TEXCOORD_0", json!(buffer.vectors(&self.uvs, Vec2::to_array, Usage::Attribute))),
             ("COLOR_0", json!(self.write_colors(buffer))),
             ("JOINTS_0", json!(buffer.joints(&joints))),
-            ("WEIGHTS_0", json!(buffer.floats(&weights, Usage::Attribute))),
+            (
+                "WEIGHTS_0",
+                json!(buffer.vectors(&self.influences, |it| it.weights, Usage::Attribute)),
+            ),
         ]);
         object([
             ("attributes", attributes),
@@ -124,10 +125,6 @@ impl Primitive {
             ("extras", self.extras.clone()),
         ])
     }
-}
-
-fn vectors(values: &[Vec3]) -> Vec<[f32; 3]> {
-    values.iter().map(Vec3::to_array).collect()
 }
 
 #[cfg(test)]
